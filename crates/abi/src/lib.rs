@@ -1,0 +1,19 @@
+//! The AMDGPU kernel ABI as data and rules. This crate knows no I/O, file format or UI.
+
+pub mod diagnostic;
+pub mod estimate;
+pub mod item;
+pub mod report;
+pub mod rule;
+pub mod span;
+pub mod text;
+
+pub use diagnostic::{Diagnostic, Edit, Fix, Severity};
+pub use estimate::{Certainty, Doubts, Estimate};
+pub use item::Item;
+pub use rule::{Explained, Reason, Rule};
+pub use span::Span;
+pub use text::{Operand, Segment, Text};
+
+/// A string that is cheap to clone: a literal, a short name held inline, or a shared one.
+pub type Str = smol_str::SmolStr;

@@ -1,0 +1,260 @@
+//! Sentences kept as a template and its operands until someone shows them.
+
+use std::fmt::{self, Write};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smol_str::format_smolstr;
+
+use crate::{Estimate, Item, Span, Str};
+
+/// Builds a [`Text`]. Each `{}` takes an operand, and backticks in the template mark code.
+/// Operands are never read as markup, so users' names stay text.
+#[macro_export]
+macro_rules! text {
+    ($template:expr $(, $operand:expr)* $(,)?) => {
+        $crate::Text::new($template, vec![$($crate::Operand::from($operand)),*])
+    };
+}
+
+/// A sentence as data. In JSON it is a plain string; in a binary format it is its [`Segment`]s.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Text {
+    template: &'static str,
+    operands: Vec<Operand>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Operand {
+    Number(u64),
+    Hex(u64),
+    Estimate(Estimate),
+    Words(Str),
+    Code(Str),
+    /// "line 12", which leads to the source.
+    Line(Span),
+    /// Leads to the source.
+    At(Box<Operand>, Span),
+    /// Leads to another item of the report.
+    Link(Box<Operand>, Item),
+    Text(Text),
+    /// Operands with a separator between them, and another before the last.
+    Joined(Vec<Operand>, &'static str, &'static str),
+}
+
+/// A run of text that is shown one way.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Segment {
+    pub text: Str,
+    pub code: bool,
+    pub link: Option<Item>,
+    pub span: Option<Span>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Style<'a> {
+    code: bool,
+    link: Option<&'a Item>,
+    span: Option<Span>,
+}
+
+type Sink<'a> = dyn FnMut(&str, Style<'_>) + 'a;
+
+impl Text {
+    pub fn new(template: &'static str, operands: Vec<Operand>) -> Self {
+        debug_assert_eq!(template.matches("{}").count(), operands.len(), "{template}");
+        Self { template, operands }
+    }
+
+    pub fn operands(&self) -> &[Operand] {
+        &self.operands
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.template.is_empty()
+    }
+
+    /// This text, a space, and `next`. Either may be empty.
+    pub fn then(self, next: Text) -> Text {
+        match (self.is_empty(), next.is_empty()) {
+            (true, _) => next,
+            (_, true) => self,
+            _ => text!("{} {}", self, next),
+        }
+    }
+
+    pub fn segments(&self) -> Vec<Segment> {
+        let mut segments: Vec<Segment> = Vec::new();
+        self.walk(Style::default(), &mut |text, Style { code, link, span }| match segments
+            .last_mut()
+        {
+            Some(last) if (last.code, last.link.as_ref(), last.span) == (code, link, span) => {
+                last.text = format_smolstr!("{}{text}", last.text);
+            }
+            _ => segments.push(Segment { text: text.into(), code, link: link.cloned(), span }),
+        });
+        segments
+    }
+
+    /// Appends the sentence, with code between backticks.
+    pub fn write_to(&self, out: &mut String) {
+        let mut in_code = false;
+        self.walk(Style::default(), &mut |text, style| {
+            if std::mem::replace(&mut in_code, style.code) != style.code {
+                out.push('`');
+            }
+            out.push_str(text);
+        });
+        if in_code {
+            out.push('`');
+        }
+    }
+
+    fn walk(&self, mut style: Style<'_>, sink: &mut Sink<'_>) {
+        let mut operands = self.operands.iter();
+        let mut rest = self.template;
+        while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'`' | b'{')) {
+            let (before, mark) = rest.split_at(at);
+            emit(before, style, sink);
+            rest = &mark[1..];
+            if mark.starts_with('`') {
+                style.code = !style.code;
+            } else if let Some(after) = rest.strip_prefix('}') {
+                operands.next().into_iter().for_each(|operand| operand.walk(style, sink));
+                rest = after;
+            } else {
+                sink("{", style);
+            }
+        }
+        emit(rest, style, sink);
+    }
+}
+
+fn emit(text: &str, style: Style<'_>, sink: &mut Sink<'_>) {
+    if !text.is_empty() {
+        sink(text, style);
+    }
+}
+
+impl Operand {
+    pub fn code(text: impl Into<Str>) -> Self {
+        Self::Code(text.into())
+    }
+
+    /// "a, b and c".
+    pub fn list<T: Into<Operand>>(items: impl IntoIterator<Item = T>) -> Self {
+        Self::Joined(items.into_iter().map(Into::into).collect(), ", ", " and ")
+    }
+
+    pub fn joined<T: Into<Operand>>(items: impl IntoIterator<Item = T>, by: &'static str) -> Self {
+        Self::Joined(items.into_iter().map(Into::into).collect(), by, by)
+    }
+
+    /// "1 byte", "≥ 2 bytes".
+    pub fn count(number: impl Into<Estimate>, noun: &'static str) -> Self {
+        let number = number.into();
+        text!(if number.best() == 1 { "{} {}" } else { "{} {}s" }, number, noun).into()
+    }
+
+    pub fn at(self, span: impl Into<Option<Span>>) -> Self {
+        match span.into() {
+            Some(span) => Self::At(Box::new(self), span),
+            None => self,
+        }
+    }
+
+    pub fn link(self, item: Item) -> Self {
+        Self::Link(Box::new(self), item)
+    }
+
+    fn walk(&self, style: Style<'_>, sink: &mut Sink<'_>) {
+        match self {
+            Self::Number(number) => sink(itoa::Buffer::new().format(*number), style),
+            Self::Hex(number) => sink(&format_smolstr!("{number:#x}"), style),
+            Self::Estimate(estimate) => {
+                emit(estimate.certainty().sign(), style, sink);
+                Self::Number(estimate.best()).walk(style, sink);
+            }
+            Self::Words(words) => emit(words, style, sink),
+            Self::Code(code) => emit(code, Style { code: true, ..style }, sink),
+            Self::Line(span) => {
+                let style = Style { span: Some(*span), ..style };
+                sink("line ", style);
+                Self::Number(span.line.into()).walk(style, sink);
+            }
+            Self::At(inner, span) => inner.walk(Style { span: Some(*span), ..style }, sink),
+            Self::Link(inner, item) => inner.walk(Style { link: Some(item), ..style }, sink),
+            Self::Text(text) => text.walk(style, sink),
+            Self::Joined(items, between, before_last) => {
+                for (index, item) in items.iter().enumerate() {
+                    if index > 0 {
+                        emit(
+                            if index + 1 == items.len() { before_last } else { between },
+                            style,
+                            sink,
+                        );
+                    }
+                    item.walk(style, sink);
+                }
+            }
+        }
+    }
+}
+
+macro_rules! operands_from {
+    ($($type:ty: $convert:expr),* $(,)?) => {
+        $(impl From<$type> for Operand {
+            fn from(value: $type) -> Self {
+                $convert(value)
+            }
+        })*
+    };
+}
+
+operands_from! {
+    u64: Operand::Number,
+    u32: |number: u32| Operand::Number(number.into()),
+    usize: |number: usize| Operand::Number(number as u64),
+    Estimate: Operand::Estimate,
+    &'static str: |words| Operand::Words(Str::new_static(words)),
+    Str: Operand::Words,
+    String: |words: String| Operand::Words(words.into()),
+    Span: Operand::Line,
+    Text: Operand::Text,
+    Segment: |segment: Segment| {
+        let inner = if segment.code { Operand::Code(segment.text) } else { segment.text.into() };
+        segment.link.into_iter().fold(inner.at(segment.span), Operand::link)
+    },
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut sentence = String::with_capacity(256);
+        self.write_to(&mut sentence);
+        Write::write_str(out, &sentence)
+    }
+}
+
+impl Serialize for Text {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            self.segments().serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Text {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let parts: Vec<Operand> = if deserializer.is_human_readable() {
+            vec![Str::deserialize(deserializer)?.into()]
+        } else {
+            Vec::<Segment>::deserialize(deserializer)?.into_iter().map(Into::into).collect()
+        };
+        Ok(if parts.is_empty() {
+            Text::default()
+        } else {
+            text!("{}", Operand::Joined(parts, "", ""))
+        })
+    }
+}
