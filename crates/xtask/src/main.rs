@@ -1,0 +1,48 @@
+//! The project's chores, run as `cargo xtask TASK`. Each installs the tools that it lacks.
+
+mod setup;
+mod test;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use xshell::Shell;
+
+/// A task gets a shell in the repository's root, and the arguments after its name.
+type Task = fn(&Shell, &[String]) -> Result<()>;
+
+const TASKS: &[(&str, &str, Task)] =
+    &[("test", "Run every linter and test, or only the stages named", test::run)];
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let asked = arguments.first().map_or("help", String::as_str);
+    let Some((.., task)) = TASKS.iter().find(|(name, ..)| *name == asked) else {
+        eprintln!("Usage: cargo xtask TASK [ARGUMENT...]\n");
+        TASKS.iter().for_each(|(name, about, _)| eprintln!("  {name:<12}{about}"));
+        return ExitCode::from(if matches!(asked, "help" | "--help" | "-h") { 0 } else { 2 });
+    };
+    match shell().and_then(|sh| task(&sh, &arguments[1..])) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn shell() -> Result<Shell> {
+    let sh = Shell::new()?;
+    sh.change_dir(root());
+    Ok(sh)
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is two levels down")
+}
+
+/// Tells the user what is about to take their time.
+fn say(what: &str) {
+    eprintln!("==> {what}");
+}
