@@ -95,6 +95,11 @@ impl Text {
         segments
     }
 
+    /// Visits every span that the sentence leads to.
+    pub fn each_span(&mut self, visit: &mut dyn FnMut(&mut Span)) {
+        self.operands.iter_mut().for_each(|operand| operand.each_span(visit));
+    }
+
     /// Appends the sentence, with code between backticks.
     pub fn write_to(&self, out: &mut String) {
         let mut in_code = false;
@@ -164,6 +169,21 @@ impl Operand {
 
     pub fn link(self, item: Item) -> Self {
         Self::Link(Box::new(self), item)
+    }
+
+    fn each_span(&mut self, visit: &mut dyn FnMut(&mut Span)) {
+        match self {
+            Self::Line(span) => visit(span),
+            Self::At(inner, span) => {
+                visit(span);
+                inner.each_span(visit);
+            }
+            Self::Link(inner, _) => inner.each_span(visit),
+            Self::Text(text) => text.each_span(visit),
+            Self::Joined(items, ..) => items.iter_mut().for_each(|item| item.each_span(visit)),
+            Self::Number(_) | Self::Hex(_) | Self::Estimate(_) | Self::Words(_) | Self::Code(_) => {
+            }
+        }
     }
 
     fn walk(&self, style: Style<'_>, sink: &mut Sink<'_>) {
