@@ -1,5 +1,6 @@
 //! The AMDGPU kernel ABI as data and rules. This crate knows no I/O, file format or UI.
 
+pub mod budget;
 pub mod diagnostic;
 pub mod estimate;
 pub mod item;

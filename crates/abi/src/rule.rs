@@ -34,7 +34,8 @@ macro_rules! reason {
 }
 
 /// Every module's rules under a heading, in the order that the reference lists them.
-static CHAPTERS: &[(&str, &[&[&Rule]])] = &[("Reading the input", &[crate::diagnostic::RULES])];
+static CHAPTERS: &[(&str, &[&[&Rule]])] =
+    &[("Reading the input", &[crate::diagnostic::RULES]), ("Budgets", &[crate::budget::RULES])];
 
 #[doc(hidden)]
 pub struct RuleText {
