@@ -1,8 +1,14 @@
 //! Explains what an AMD GPU wave starts with, and why.
 
+pub mod compare;
+pub mod escape;
+pub mod export;
 mod options;
+pub mod terminal;
+mod utf16;
 mod workspace;
 
 pub use options::Options;
+pub use utf16::{Spans, Utf16};
 pub use wavestart_abi as abi;
 pub use workspace::{Analysis, File, Workspace};

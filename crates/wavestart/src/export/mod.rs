@@ -1,0 +1,9 @@
+//! A kernel as text for other tools.
+
+mod c_header;
+mod explorer;
+mod markdown;
+
+pub use c_header::c_header;
+pub use explorer::compiler_explorer;
+pub use markdown::{markdown, rule_reference};

@@ -1,0 +1,86 @@
+//! Results as text for a terminal or the clipboard. Users' names cannot act on either.
+
+mod diff;
+mod explain;
+mod page;
+mod tables;
+
+use wavestart_abi::report::{Kernel, ResourceKind, TargetReport, Word};
+
+pub use diff::diff;
+pub use explain::{kernel, words};
+pub use tables::{list, rule, rules};
+
+use crate::escape::printable;
+
+/// How text is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    /// Whether to use ANSI styles.
+    pub color: bool,
+    /// The column at which sentences wrap.
+    pub width: usize,
+    /// Whether to leave reasons out.
+    pub brief: bool,
+    /// Whether to explain fields at their usual values, and the metadata, too.
+    pub all: bool,
+}
+
+impl Look {
+    pub const PLAIN: Self = Self { color: false, width: 100, brief: false, all: false };
+}
+
+/// "gfx942, amdgcn-amd-amdhsa, code object v6, wave64".
+pub(crate) fn target_line(target: &TargetReport) -> String {
+    let version = target.code_object_version.map(|version| format!(", code object v{version}"));
+    let inferred = if target.inferred { ", attributes inferred" } else { "" };
+    let TargetReport { id, triple, wave_size, .. } = target;
+    format!("{id}, {triple}{}, wave{wave_size}{inferred}", version.unwrap_or_default())
+}
+
+/// The resources and the occupancy, each as a label and a value with its sign and unit.
+pub(crate) fn headline_figures(kernel: &Kernel) -> Vec<(&'static str, String)> {
+    let resources = kernel.resources.iter().map(|resource| {
+        let unit = match resource.kind {
+            ResourceKind::Scratch => " bytes per work-item",
+            ResourceKind::Lds => " bytes per workgroup",
+            _ => "",
+        };
+        (resource.kind.label(), format!("{}{}{unit}", resource.certainty.sign(), resource.value))
+    });
+    let occupancy = kernel.occupancy.iter().map(|occupancy| {
+        let (sign, limiter) = (occupancy.certainty.sign(), occupancy.limiter.label());
+        let (waves, most) = (occupancy.waves, occupancy.max_waves);
+        ("occupancy", format!("{sign}{waves} of {most} waves per SIMD, limited by {limiter}"))
+    });
+    resources.chain(occupancy).collect()
+}
+
+pub(crate) fn word_value(word: &Word) -> String {
+    format!("{:#0digits$x}", word.value, digits = 2 + word.width as usize / 4)
+}
+
+/// "5:0", or "7" for one bit.
+fn bit_range(lowest: u32, width: u32) -> String {
+    if width == 1 { lowest.to_string() } else { format!("{}:{lowest}", lowest + width - 1) }
+}
+
+/// The entry registers as comments that open with `mark`, then the prologue.
+pub(crate) fn entry_code(kernel: &Kernel, mark: &str) -> String {
+    let registers: Vec<_> = kernel.inputs.iter().map(explain::register).collect();
+    let width = page::column(&registers);
+    let mut code = String::new();
+    for (register, input) in registers.iter().zip(&kernel.inputs) {
+        code += &format!("{mark} {register:width$}  {}\n", printable(&input.name));
+    }
+    let width = page::column(kernel.prologue.iter().map(|line| &line.text));
+    for line in &kernel.prologue {
+        let (text, comment) = (printable(&line.text), printable(&line.comment));
+        code += &if comment.is_empty() {
+            format!("{text}\n")
+        } else {
+            format!("{text:width$}  {mark} {comment}\n")
+        };
+    }
+    code
+}
