@@ -3,6 +3,8 @@
 pub mod compare;
 pub mod escape;
 pub mod export;
+pub mod link;
+mod option_pairs;
 mod options;
 pub mod terminal;
 mod utf16;
