@@ -1,28 +1,38 @@
 //! The `wavestart` command: a thin adapter from files and options to the library.
 
 mod args;
+mod commands;
 mod input;
+mod output;
 
-use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-use wavestart::abi::Severity;
+use clap::{ColorChoice, Parser};
 
 use crate::args::{Cli, Command};
 
 fn main() -> ExitCode {
-    run(Cli::parse().command).unwrap_or_else(|message| {
-        eprintln!("error: {message}");
-        ExitCode::from(2)
-    })
-}
-
-fn run(Command::Explain { file, format: _, target }: Command) -> Result<ExitCode, String> {
-    let report = input::workspace(&file, &target)?.analyze().report();
-    let mut out = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer(&mut out, &report).map_err(|error| error.to_string())?;
-    writeln!(out).map_err(|error| error.to_string())?;
-    let failed = report.diagnostics.iter().any(|found| found.severity == Severity::Error);
-    Ok(ExitCode::from(u8::from(failed)))
+    let Cli { command, color } = Cli::parse();
+    match color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let outcome = match command {
+        Command::Explain(args) => commands::explain(args),
+        Command::List(args) => commands::list(args),
+        Command::Check(args) => commands::check(args),
+        Command::Diff(args) => commands::diff(args),
+        Command::Decode(args) => commands::decode(args),
+        Command::Rule(args) => commands::rule(args),
+        Command::Link(args) => commands::link(args),
+    };
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(message) => {
+            output::complain("error", &message);
+            ExitCode::from(2)
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Results as text for a terminal or the clipboard. Users' names cannot act on either.
 
+mod diagnostics;
 mod diff;
 mod explain;
 mod page;
@@ -7,6 +8,7 @@ mod tables;
 
 use wavestart_abi::report::{Kernel, ResourceKind, TargetReport, Word};
 
+pub use diagnostics::diagnostics;
 pub use diff::diff;
 pub use explain::{kernel, words};
 pub use tables::{list, rule, rules};

@@ -1,0 +1,42 @@
+//! Finds the kernel that a user names.
+
+use wavestart_abi::Severity;
+use wavestart_abi::diagnostic::nearest;
+use wavestart_abi::report::{Row, Summary};
+
+/// Narrows a summary's warnings and notes to the kernel called `name`, and gives the indices of
+/// its rows: one for each target. The name is a symbol, or a demangled name with or without its
+/// parameters. Errors all stay, because they decide whether the file is sound.
+pub fn select(summary: &mut Summary, name: &str) -> Result<Vec<usize>, String> {
+    let Summary { rows, diagnostics, .. } = summary;
+    let matching = |test: &dyn Fn(&Row) -> bool| -> Vec<usize> {
+        (0..rows.len()).filter(|index| test(&rows[*index])).collect()
+    };
+    let mut found = matching(&|row| row.name == name.trim_start_matches('@') || row.name == name);
+    if found.is_empty() {
+        found = matching(&|row| names(row).any(|known| known == name));
+    }
+    if found.is_empty() {
+        let hint = match nearest(name, rows.iter().flat_map(names)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`list` shows the names".into(),
+        };
+        return Err(format!("no kernel is called `{name}`; {hint}"));
+    }
+    diagnostics.retain(|diagnostic| {
+        let about = |symbol| found.iter().any(|index| rows[*index].name == symbol);
+        diagnostic.severity == Severity::Error || diagnostic.kernel.clone().is_none_or(about)
+    });
+    Ok(found)
+}
+
+/// For `void ns::f<int>(int*)`: the symbol, that, `ns::f<int>`, `ns::f` and `f`.
+fn names(row: &Row) -> impl Iterator<Item = &str> {
+    let demangled = row.demangled.as_deref().into_iter().flat_map(|whole| {
+        let call = whole.strip_prefix("void ").unwrap_or(whole);
+        let function = call.rsplit_once('(').map_or(call, |(function, _)| function);
+        let template = function.split_once('<').map_or(function, |(template, _)| template);
+        [whole, function, template, template.rsplit_once("::").map_or(template, |(_, own)| own)]
+    });
+    [&*row.name].into_iter().chain(demangled)
+}
