@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a value promises about the one that LLVM 22 gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Certainty {
     Exact,

@@ -10,6 +10,7 @@ use crate::Str;
 /// One selectable thing in a kernel's report. Its text form is `kind:key`, as in
 /// `field:USER_SGPR_COUNT`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Item {
     pub kind: ItemKind,
     pub key: Str,
@@ -17,6 +18,7 @@ pub struct Item {
 
 /// What an [`Item`] names. Each variant says what its key is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum ItemKind {
     /// The field's name, which no two fields of one kernel share.

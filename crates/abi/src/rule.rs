@@ -48,6 +48,7 @@ pub struct RuleText {
 
 /// A rule of the ABI or a check. It is serialized as its id.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Rule(#[doc(hidden)] pub &'static RuleText);
 
 impl Rule {

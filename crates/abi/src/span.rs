@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A range of bytes in one file's decoded UTF-8 text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Span {
     /// Index into the workspace's files. The main file is 0.
     pub file: u32,

@@ -18,6 +18,7 @@ macro_rules! text {
 
 /// A sentence as data. In JSON it is a plain string; in a binary format it is its [`Segment`]s.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Text {
     template: &'static str,
     operands: Vec<Operand>,

@@ -9,6 +9,7 @@ use wavestart_abi::{Certainty, Item, Operand, Rule, Str, Text, text};
 
 /// Two entry points side by side. Each side's spans and items belong to its own kernel.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Comparison {
     /// How occupancy or its limiter moved, if either did.
     pub headline: Option<Text>,
@@ -20,6 +21,7 @@ pub struct Comparison {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TargetDifference {
     pub label: Str,
     pub old: Str,
@@ -28,6 +30,7 @@ pub struct TargetDifference {
 
 /// One thing that changed, or that only one side has.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Difference {
     pub kind: ItemKind,
     pub label: Str,
@@ -36,6 +39,7 @@ pub struct Difference {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Value {
     pub item: Item,
     /// Without the certainty's sign. Empty where the label says it all.
@@ -47,6 +51,7 @@ pub struct Value {
 
 /// Two files, entry point by entry point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Diff {
     pub changed: Vec<Pair>,
     pub added: Vec<KernelId>,
@@ -56,6 +61,7 @@ pub struct Diff {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Pair {
     pub old: KernelId,
     pub new: KernelId,
@@ -63,6 +69,7 @@ pub struct Pair {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct KernelId {
     pub name: Str,
     /// The target id.

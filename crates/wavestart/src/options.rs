@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// The command's target options and the page's controls. Whatever is unset comes from the file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Options {
     pub mtriple: Option<String>,

@@ -7,6 +7,7 @@ use crate::item::ItemKind;
 use crate::{Certainty, Fix, Item, Rule, Span, Str, Text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Kernel {
     /// The symbol.
     pub name: Str,
@@ -36,6 +37,7 @@ pub struct Kernel {
 
 /// What launches an entry point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
     Kernel,
@@ -50,6 +52,7 @@ pub enum Stage {
 
 /// A register or a word of the descriptor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Word {
     pub name: Str,
     /// The register's byte address, where a driver programs it by address.
@@ -63,6 +66,7 @@ pub struct Word {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Field {
     pub name: Str,
     pub bit: u32,
@@ -77,6 +81,7 @@ pub struct Field {
 
 /// A value that is in a register when the wave starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Input {
     /// As the assembler spells it: `s[8:9]`, `v0`, `ttmp9`.
     pub register: Str,
@@ -93,6 +98,7 @@ pub struct Input {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum InputClass {
     /// A user SGPR, which the launcher supplies.
@@ -107,6 +113,7 @@ pub enum InputClass {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum RegisterFile {
     Sgpr,
@@ -119,6 +126,7 @@ pub enum RegisterFile {
 
 /// An explicit or hidden kernel argument.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Argument {
     pub offset: u64,
     pub size: u64,
@@ -146,6 +154,7 @@ impl Argument {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct PrologueLine {
     /// An instruction, label or directive, as `llc` spells it.
     pub text: Str,
@@ -157,6 +166,7 @@ pub struct PrologueLine {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum PrologueOrigin {
     /// What LLVM puts before this body.
@@ -170,6 +180,7 @@ pub enum PrologueOrigin {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Resource {
     pub kind: ResourceKind,
     pub value: u64,
@@ -179,6 +190,7 @@ pub struct Resource {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum ResourceKind {
     /// Not counting AGPRs.
@@ -209,6 +221,7 @@ impl ResourceKind {
 
 /// One scalar of the metadata that goes with the kernel.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct MetadataEntry {
     /// The path of keys, such as `.max_flat_workgroup_size` or `.hardware_stages.cs.lds_size`.
     pub key: Str,
@@ -220,6 +233,7 @@ pub struct MetadataEntry {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Note {
     pub title: Str,
     pub rule: Rule,

@@ -6,6 +6,7 @@ use crate::{Certainty, Rule, Span, Str, Text};
 
 /// The stack along its deepest call chain.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Stack {
     /// The entry point's frame first.
     pub frames: Vec<Frame>,
@@ -14,6 +15,7 @@ pub struct Stack {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Frame {
     pub function: Str,
     /// Bytes per work-item.
@@ -27,6 +29,7 @@ pub struct Frame {
 
 /// A stack object or an LDS variable. Dynamic LDS has size 0 until a launch size is given.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Slot {
     pub name: Str,
     pub offset: u64,

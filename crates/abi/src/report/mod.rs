@@ -20,6 +20,7 @@ pub const SCHEMA: u32 = 1;
 
 /// Every entry point of a file, in full.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Report {
     pub schema: u32,
     pub input: InputKind,
@@ -29,6 +30,7 @@ pub struct Report {
 
 /// A row for each entry point of a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Summary {
     pub input: InputKind,
     pub rows: Vec<Row>,
@@ -36,6 +38,7 @@ pub struct Summary {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum InputKind {
     Ir,
@@ -48,6 +51,7 @@ pub enum InputKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Row {
     pub name: Str,
     pub demangled: Option<Str>,
@@ -71,6 +75,7 @@ pub struct Row {
 
 /// A number and what it promises.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Figure {
     pub value: u64,
     pub certainty: Certainty,
@@ -90,6 +95,7 @@ impl std::fmt::Display for Figure {
 
 /// The target that a kernel is shown for, and who chose it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TargetReport {
     pub triple: Str,
     pub processor: Str,
@@ -108,6 +114,7 @@ pub struct TargetReport {
 
 /// Who chose a part of the target. The first that speaks wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Origin {
     Options,

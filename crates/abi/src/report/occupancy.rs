@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Certainty, Rule, Text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Occupancy {
     /// Per SIMD, as `llc` counts them.
     pub waves: u32,
@@ -23,6 +24,7 @@ pub struct Occupancy {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Limiter {
     /// Every wave slot is filled.
@@ -44,6 +46,7 @@ impl Limiter {
 
 /// A step chart of the waves that one resource alone allows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Curve {
     /// In rising order of `up_to`.
     pub steps: Vec<Step>,
@@ -52,6 +55,7 @@ pub struct Curve {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Step {
     /// The most of the resource with which `waves` still fit.
     pub up_to: u64,
