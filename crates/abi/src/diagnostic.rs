@@ -134,3 +134,10 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, name)| name)
 }
+
+/// "Did you mean …?", or nothing.
+pub fn suggestion(meant: Option<&str>) -> Text {
+    meant
+        .map(|name| crate::text!("Did you mean {}?", crate::Operand::code(name)))
+        .unwrap_or_default()
+}

@@ -5,6 +5,8 @@ use std::ops::{Add, BitOr};
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Operand, Text, text};
+
 /// What a value promises about the one that LLVM 22 gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -153,6 +155,14 @@ impl Estimate {
         } else {
             Certainty::Assumed
         }
+    }
+
+    /// A sentence that names what keeps the value from being exact. It is empty for one that is.
+    pub fn doubt(self) -> Text {
+        if self.doubts.is_empty() {
+            return Text::default();
+        }
+        text!("The final value depends on {}.", Operand::list(self.doubts.phrases()))
     }
 
     /// The certainty of a yes or no, for which a bound would promise nothing.

@@ -1,13 +1,21 @@
 //! The AMDGPU kernel ABI as data and rules. This crate knows no I/O, file format or UI.
 
+pub mod attribute;
 pub mod budget;
 pub mod diagnostic;
+pub mod entry;
 pub mod estimate;
+pub mod fields;
+pub mod hidden;
 pub mod item;
+pub mod occupancy;
 pub mod report;
 pub mod rule;
 pub mod span;
+pub mod stated;
+pub mod target;
 pub mod text;
+pub mod usage;
 
 pub use diagnostic::{Diagnostic, Edit, Fix, Severity};
 pub use estimate::{Certainty, Doubts, Estimate};

@@ -34,8 +34,14 @@ macro_rules! reason {
 }
 
 /// Every module's rules under a heading, in the order that the reference lists them.
-static CHAPTERS: &[(&str, &[&[&Rule]])] =
-    &[("Reading the input", &[crate::diagnostic::RULES]), ("Budgets", &[crate::budget::RULES])];
+static CHAPTERS: &[(&str, &[&[&Rule]])] = &[
+    ("Reading the input", &[crate::diagnostic::RULES, crate::target::RULES, crate::usage::RULES]),
+    ("Registers at entry", &[crate::entry::RULES, crate::attribute::RULES]),
+    ("Arguments", &[crate::hidden::RULES]),
+    ("Descriptor and register fields", &[crate::fields::rules::RULES]),
+    ("Resources", &[crate::occupancy::RULES]),
+    ("Checks", &[crate::budget::RULES]),
+];
 
 #[doc(hidden)]
 pub struct RuleText {

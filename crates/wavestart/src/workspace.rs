@@ -1,16 +1,13 @@
 //! The one interface to the engine: named files and options in, a summary or a report out.
 
 use serde::{Deserialize, Serialize};
-use wavestart_abi::Diagnostic;
-use wavestart_abi::report::{InputKind, Kernel, Report, Row, SCHEMA, Summary};
+use wavestart_abi::diagnostic::LIMIT;
+use wavestart_abi::report::{InputKind, Kernel, Report, SCHEMA, Summary};
+use wavestart_abi::stated::{Launch, StatedKernel};
+use wavestart_abi::{Diagnostic, Operand, reason};
 
-use crate::Options;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct File {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
+use crate::file::{self, File, MAX_FILE_BYTES, MAX_TEXT_BYTES, Source};
+use crate::{Options, readers};
 
 /// The main file first, then its includes and any usage file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,12 +16,55 @@ pub struct Workspace {
     pub options: Options,
 }
 
+/// A file's entry points. Each is stated when it is asked for, so thousands cost little memory.
+pub(crate) trait EntryPoints {
+    fn count(&self) -> usize;
+    /// Entry point `index`, with what is wrong with it.
+    fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel;
+}
+
+impl EntryPoints for Vec<StatedKernel> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn state(&self, index: usize, _: &mut Vec<Diagnostic>) -> StatedKernel {
+        self[index].clone()
+    }
+}
+
+/// What a reader made of the main file.
+pub(crate) struct Reading {
+    pub input: InputKind,
+    pub entry_points: Box<dyn EntryPoints>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub missing_includes: Vec<String>,
+}
+
+impl Reading {
+    pub fn new(
+        input: InputKind,
+        entry_points: impl EntryPoints + 'static,
+        diagnostics: Vec<Diagnostic>,
+    ) -> Self {
+        Self {
+            input,
+            entry_points: Box::new(entry_points),
+            diagnostics,
+            missing_includes: Vec::new(),
+        }
+    }
+
+    pub fn refused(why: Diagnostic) -> Self {
+        Self::new(InputKind::Other, Vec::new(), vec![why])
+    }
+}
+
 /// A workspace that has been read. A kernel's detail is worked out when it is asked for.
 pub struct Analysis {
-    input: InputKind,
-    rows: Vec<Row>,
-    kernels: Vec<Kernel>,
-    diagnostics: Vec<Diagnostic>,
+    reading: Reading,
+    sources: Vec<Source>,
+    launch: Launch,
 }
 
 impl Workspace {
@@ -33,26 +73,73 @@ impl Workspace {
     }
 
     pub fn analyze(&self) -> Analysis {
-        Analysis { input: InputKind::Other, rows: vec![], kernels: vec![], diagnostics: vec![] }
+        let launch = Launch {
+            workgroup_size: self.options.workgroup_size,
+            dynamic_lds: self.options.dynamic_lds,
+        };
+        if let Some(refusal) = self.files.iter().find_map(too_large) {
+            return Analysis { reading: Reading::refused(refusal), sources: Vec::new(), launch };
+        }
+        let sources: Vec<Source> = self.files.iter().map(Source::of).collect();
+        Analysis { reading: readers::read(self, &sources), sources, launch }
     }
+}
+
+fn too_large(file: &File) -> Option<Diagnostic> {
+    let (kind, limit) =
+        if file.is_binary() { ("a binary", MAX_FILE_BYTES) } else { ("text", MAX_TEXT_BYTES) };
+    let name = Operand::code(file.name.as_str());
+    let reason = reason!(
+        LIMIT,
+        "{} has {} bytes, and the limit for {} is {} MiB.",
+        name,
+        file.bytes.len(),
+        kind,
+        limit >> 20
+    );
+    (file.bytes.len() > limit).then(|| Diagnostic::error(reason))
 }
 
 impl Analysis {
     pub fn summary(&self) -> Summary {
-        Summary {
-            input: self.input,
-            rows: self.rows.clone(),
-            diagnostics: self.diagnostics.clone(),
-        }
+        let (rows, diagnostics) = self.each(|kernel| kernel.row(self.launch));
+        Summary { input: self.reading.input, rows, diagnostics }
     }
 
     /// The detail of the summary's row `index`.
     pub fn kernel(&self, index: usize) -> Option<Kernel> {
-        self.kernels.get(index).cloned()
+        let exists = index < self.reading.entry_points.count();
+        exists.then(|| self.state(index, &mut Vec::new()).read(self.launch))
     }
 
     pub fn report(&self) -> Report {
-        let (kernels, diagnostics) = (self.kernels.clone(), self.diagnostics.clone());
-        Report { schema: SCHEMA, input: self.input, kernels, diagnostics }
+        let (kernels, diagnostics) = self.each(|kernel| kernel.read(self.launch));
+        Report { schema: SCHEMA, input: self.reading.input, kernels, diagnostics }
+    }
+
+    /// The files that `.include` names and the workspace lacks, as they are written.
+    pub fn missing_includes(&self) -> &[String] {
+        &self.reading.missing_includes
+    }
+
+    /// Fills in each diagnostic's file, line and column from its span.
+    pub fn locate(&self, diagnostics: &mut [Diagnostic]) {
+        file::locate(&self.sources, diagnostics);
+    }
+
+    fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        self.reading.entry_points.state(index, diagnostics)
+    }
+
+    fn each<T>(&self, view: impl Fn(StatedKernel) -> T) -> (Vec<T>, Vec<Diagnostic>) {
+        let mut diagnostics = self.reading.diagnostics.clone();
+        let indices = 0..self.reading.entry_points.count();
+        let views = indices.map(|index| view(self.state(index, &mut diagnostics))).collect();
+        diagnostics.sort_by_key(|diagnostic| {
+            (diagnostic.severity, diagnostic.span.map(|span| (span.file, span.start)))
+        });
+        diagnostics.dedup();
+        self.locate(&mut diagnostics);
+        (views, diagnostics)
     }
 }

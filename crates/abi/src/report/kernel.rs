@@ -50,6 +50,31 @@ pub enum Stage {
     Local,
 }
 
+impl Stage {
+    pub fn is_compute(self) -> bool {
+        matches!(self, Self::Kernel | Self::Compute)
+    }
+
+    /// The end of its calling convention's name, and PAL's name for the hardware stage.
+    pub fn suffix(self) -> &'static str {
+        ["kernel", "cs", "ps", "vs", "gs", "es", "hs", "ls"][self as usize]
+    }
+
+    pub fn label(self) -> &'static str {
+        const LABELS: [&str; 8] = [
+            "kernel",
+            "compute shader",
+            "pixel shader",
+            "vertex shader",
+            "geometry shader",
+            "export shader",
+            "hull shader",
+            "local shader",
+        ];
+        LABELS[self as usize]
+    }
+}
+
 /// A register or a word of the descriptor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

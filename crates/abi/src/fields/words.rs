@@ -1,0 +1,199 @@
+//! The values of one entry point's registers, with the reasons that are known for their fields.
+
+use smol_str::format_smolstr;
+
+use super::{Field, Register, rules::RESERVED_BITS};
+use crate::report::{self, Word};
+use crate::target::Target;
+use crate::{Certainty, Estimate, Explained, Reason, Str, text};
+
+/// A value that its field cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TooWide {
+    pub field: &'static Field,
+    pub value: u64,
+    pub max: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Words {
+    values: Vec<(Register, u32)>,
+    explained: Vec<(&'static Field, Explained)>,
+}
+
+impl Words {
+    /// These registers, all 0.
+    pub fn new(registers: impl IntoIterator<Item = Register>) -> Self {
+        Self {
+            values: registers.into_iter().map(|register| (register, 0)).collect(),
+            explained: Vec::new(),
+        }
+    }
+
+    pub fn from_descriptor(bytes: &[u8; 64]) -> Self {
+        let read = |register: Register| {
+            let at = register.offset().unwrap_or(0) as usize;
+            let little_endian = bytes[at..at + register.width() as usize / 8].iter().rev();
+            (register, little_endian.fold(0, |word, byte| word << 8 | u32::from(*byte)))
+        };
+        Self { values: Register::descriptor().map(read).collect(), explained: Vec::new() }
+    }
+
+    /// The AMDHSA descriptor, if these are all of its words.
+    pub fn descriptor(&self) -> Option<[u8; 64]> {
+        let mut bytes = [0; 64];
+        for register in Register::descriptor() {
+            let (at, length) = (register.offset()? as usize, register.width() as usize / 8);
+            bytes[at..at + length].copy_from_slice(&self.word(register)?.to_le_bytes()[..length]);
+        }
+        Some(bytes)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Register, u32)> {
+        self.values.iter().copied()
+    }
+
+    pub fn word(&self, register: Register) -> Option<u32> {
+        self.iter().find(|(held, _)| *held == register).map(|(_, value)| value)
+    }
+
+    /// Sets a whole register, adding it if it is new.
+    pub fn set_word(&mut self, register: Register, value: u32) {
+        match self.values.iter_mut().find(|(held, _)| *held == register) {
+            Some((_, held)) => *held = value,
+            None => self.values.push((register, value)),
+        }
+    }
+
+    /// The index of the register that holds a field, and its lowest bit there.
+    fn locate(&self, target: &Target, field: &Field) -> Option<(usize, u32)> {
+        let mut registers = self.values.iter().enumerate();
+        let found =
+            registers.find_map(|(index, (register, _))| Some((index, field.bit_in(*register)?)));
+        found.filter(|_| field.exists_on(target))
+    }
+
+    pub fn holds(&self, target: &Target, field: &Field) -> bool {
+        self.locate(target, field).is_some()
+    }
+
+    /// Sets a field and says why. It does nothing where these registers have no such field.
+    pub fn set(
+        &mut self,
+        target: &Target,
+        field: &'static Field,
+        explained: Explained,
+    ) -> Result<(), TooWide> {
+        let Some((index, bit)) = self.locate(target, field) else { return Ok(()) };
+        let (value, max) = (explained.value.best(), field.max(target));
+        if value > max {
+            return Err(TooWide { field, value, max });
+        }
+        let word = &mut self.values[index].1;
+        *word = *word & !((max as u32) << bit) | (value as u32) << bit;
+        self.explained.retain(|(other, _)| *other != field);
+        self.explained.push((field, Explained { value: explained.value.min(max), ..explained }));
+        Ok(())
+    }
+
+    /// A field's value, which is 0 where these registers have no such field.
+    pub fn get(&self, target: &Target, field: &Field) -> Estimate {
+        if let Some(explained) = self.explanation(field) {
+            return explained.value;
+        }
+        let held =
+            |(index, bit): (usize, u32)| u64::from(self.values[index].1 >> bit) & field.max(target);
+        self.locate(target, field).map_or(0, held).into()
+    }
+
+    pub fn explanation(&self, field: &Field) -> Option<&Explained> {
+        self.explained.iter().find(|(other, _)| *other == field).map(|(_, explained)| explained)
+    }
+
+    /// Every bit of every register, as fields with their reasons.
+    pub fn read(&self, target: &Target) -> Vec<Word> {
+        let in_descriptor = target.is_hsa();
+        let read_word = |(register, value): (Register, u32)| {
+            let mut fields = Vec::with_capacity(if register.address().is_some() { 20 } else { 1 });
+            let mut next = 0;
+            for (field, bit) in Field::of(register, target) {
+                fields.extend(reserved(target, register, value, next..bit));
+                fields.push(self.read_field(target, field, bit, value));
+                next = bit + field.width(target);
+            }
+            fields.extend(reserved(target, register, value, next..register.width()));
+            Word {
+                name: Str::new_static(register.name()),
+                address: register.address().filter(|_| !in_descriptor),
+                offset: register.offset().filter(|_| in_descriptor),
+                width: register.width(),
+                value,
+                fields,
+            }
+        };
+        self.iter().map(read_word).collect()
+    }
+
+    fn read_field(
+        &self,
+        target: &Target,
+        field: &'static Field,
+        bit: u32,
+        word: u32,
+    ) -> report::Field {
+        let (width, value) = (field.width(target), word >> bit & field.max(target) as u32);
+        let meaning = field.meaning(target, value.into());
+        let (certainty, Reason { rule, why }) = match self.explanation(field) {
+            Some(Explained { value, reason }) => {
+                let certainty = if width == 1 { value.flag_certainty() } else { value.certainty() };
+                (certainty, reason.clone().then(meaning).then(value.doubt()))
+            }
+            None => (Certainty::Exact, Reason { rule: field.rule(), why: meaning }),
+        };
+        let usual = field.usual == Some(value);
+        report::Field {
+            name: Str::new_static(field.name),
+            bit,
+            width,
+            value,
+            certainty,
+            usual,
+            rule,
+            why,
+        }
+    }
+}
+
+fn reserved(
+    target: &Target,
+    register: Register,
+    word: u32,
+    bits: std::ops::Range<u32>,
+) -> Option<report::Field> {
+    let (bit, width) = (bits.start, bits.end.checked_sub(bits.start).filter(|width| *width > 0)?);
+    let value = word >> bit & u32::MAX >> (32 - width);
+    let short = register.name().trim_start_matches("COMPUTE_PGM_").trim_start_matches("reserved_");
+    let (name, why) = match (width, register.offset()) {
+        (32, Some(offset)) if register.address().is_none() => (
+            format_smolstr!("RESERVED_BYTE_{offset}"),
+            text!(
+                "Bytes {} to {} of the descriptor are reserved and must be 0.",
+                offset,
+                offset + 3
+            ),
+        ),
+        (_, Some(_)) => (
+            format_smolstr!(
+                "RESERVED_{}_{bit}",
+                short.rsplit('_').next().unwrap_or(short).to_ascii_uppercase()
+            ),
+            text!("No field uses these bits on {}. They must be 0.", target.processor.name),
+        ),
+        (_, None) => (
+            format_smolstr!("OTHER_{short}_{bit}"),
+            text!("LLVM sets none of these bits. They are the driver's."),
+        ),
+    };
+    let (certainty, usual) = (Certainty::Exact, value == 0);
+    Some(report::Field { name, bit, width, value, certainty, usual, rule: RESERVED_BITS, why })
+}

@@ -1,0 +1,68 @@
+//! A named file, its text, and places in that text.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use wavestart_abi::{Diagnostic, Str};
+
+/// The largest text that is read, in bytes. Spans are 32 bits wide, and so is wasm's memory.
+pub const MAX_TEXT_BYTES: usize = 256 << 20;
+/// The largest file of any kind that is read, in bytes.
+pub const MAX_FILE_BYTES: usize = 1 << 30;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    /// The text that spans index. A no-break space, as web pages give, reads as a space.
+    pub fn text(&self) -> Cow<'_, str> {
+        let (text, ..) = encoding_rs::UTF_8.decode(&self.bytes);
+        match memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes()) {
+            Some(_) => text.replace('\u{a0}', " ").into(),
+            None => text,
+        }
+    }
+
+    /// Whether it starts as an object, a bundle or bitcode does.
+    pub fn is_binary(&self) -> bool {
+        const MAGICS: [&[u8]; 6] = [
+            b"\x7fELF",
+            b"__CLANG_OFFLOAD_BUNDLE__",
+            b"CCOB",
+            b"BC\xc0\xde",
+            b"\xde\xc0\x17\x0b",
+            b"!<arch>\n",
+        ];
+        MAGICS.iter().any(|magic| self.bytes.starts_with(magic))
+    }
+}
+
+/// A file as the readers see it. A binary has no text.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub name: Str,
+    pub text: String,
+}
+
+impl Source {
+    pub fn of(file: &File) -> Self {
+        let text = if file.is_binary() { String::new() } else { file.text().into_owned() };
+        Self { name: file.name.as_str().into(), text }
+    }
+}
+
+/// Fills in each diagnostic's file, line and column from its span.
+pub(crate) fn locate(sources: &[Source], diagnostics: &mut [Diagnostic]) {
+    for diagnostic in diagnostics {
+        let Some(span) = diagnostic.span else { continue };
+        let Some(source) = sources.get(span.file as usize) else { continue };
+        let before = &source.text[..source.text.floor_char_boundary(span.start as usize)];
+        let line_start = memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |at| at + 1);
+        diagnostic.file = Some(source.name.clone());
+        diagnostic.line = Some(span.line);
+        diagnostic.column = Some(before[line_start..].chars().count() as u32 + 1);
+    }
+}
