@@ -1,0 +1,420 @@
+//! Follows macros, repetition, conditionals, includes and assignments, and hands on what is left.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smol_str::ToSmolStr;
+use wavestart_abi::diagnostic::{LIMIT, SYNTAX, UNKNOWN_NAME};
+use wavestart_abi::{Diagnostic, Operand, Reason, Span, Str, reason};
+
+use super::conditions::Conditions;
+use super::macros::{Bindings, Macro, Parameter, argument};
+use super::{Cursor, Line, Lines, Parsed, Symbols, fail};
+use crate::limits;
+
+/// A file of the workspace. Its index among them is the `file` of its spans.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+pub enum Statement<'a> {
+    Label(Str, Span),
+    /// A directive, an instruction or a bare comment, which starts at this offset of the line.
+    Other(Line<'a>, usize),
+}
+
+enum Frame<'a> {
+    File(Lines<'a>),
+    Expansion(Expansion<'a>),
+}
+
+struct Expansion<'a> {
+    definition: Rc<Macro<'a>>,
+    bindings: Bindings,
+    next_line: usize,
+    rounds: u64,
+    /// For `.irp`, the argument of each round.
+    values: Vec<Str>,
+    open_conditions: usize,
+    call: Span,
+}
+
+pub struct Expander<'a> {
+    pub symbols: Symbols,
+    /// The files that `.include` named and the workspace lacks.
+    pub missing: Vec<Str>,
+    sources: &'a [Source<'a>],
+    frames: Vec<Frame<'a>>,
+    /// The rest of a line after its label.
+    pending: Option<(Line<'a>, usize)>,
+    conditions: Conditions,
+    /// Each macro, and how often it has been called.
+    macros: FxHashMap<Str, (Rc<Macro<'a>>, u64)>,
+    calls: u64,
+    alternate: bool,
+    lines_left: u64,
+    bytes_left: usize,
+}
+
+pub fn lowercase(word: &str) -> Cow<'_, str> {
+    if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        word.to_ascii_lowercase().into()
+    } else {
+        word.into()
+    }
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(sources: &'a [Source<'a>], symbols: Symbols) -> Self {
+        let main = sources.first().map_or("", |main| main.text);
+        Self {
+            symbols,
+            missing: Vec::new(),
+            sources,
+            frames: vec![Frame::File(Lines::new(main, 0))],
+            pending: None,
+            conditions: Conditions::default(),
+            macros: FxHashMap::default(),
+            calls: 0,
+            alternate: false,
+            lines_left: limits::EXPANDED_LINES,
+            bytes_left: limits::EXPANDED_BYTES,
+        }
+    }
+
+    /// The outermost macro call that is being expanded.
+    pub fn call_site(&self) -> Option<Span> {
+        self.frames.iter().find_map(|frame| match frame {
+            Frame::Expansion(expansion)
+                if expansion.values.is_empty() && expansion.bindings.serial.is_some() =>
+            {
+                Some(expansion.call)
+            }
+            _ => None,
+        })
+    }
+
+    /// Reads nothing more.
+    pub fn stop(&mut self) {
+        self.frames.clear();
+        self.pending = None;
+        self.conditions.leave_to(0);
+    }
+
+    fn refuse<T>(&mut self, why: Reason, span: Span) -> Parsed<T> {
+        let span = self.call_site().unwrap_or(span);
+        self.stop();
+        fail(why, span)
+    }
+
+    fn too_long<T>(&mut self, span: Span) -> Parsed<T> {
+        let why = reason!(
+            LIMIT,
+            "Macros, repetitions and includes expand to more than {} lines or {} MiB.",
+            limits::EXPANDED_LINES,
+            limits::EXPANDED_BYTES >> 20
+        );
+        self.refuse(why, span)
+    }
+
+    /// The next line of the innermost file or expansion, with nothing in it followed.
+    fn line_of_frame(&mut self) -> Parsed<Option<Line<'a>>> {
+        let line = match self.frames.last_mut() {
+            None => None,
+            Some(Frame::File(lines)) => {
+                if let Some(span) = lines.unclosed_comment.take() {
+                    return fail(reason!(SYNTAX, "This comment has no `*/`."), span);
+                }
+                lines.next()
+            }
+            Some(Frame::Expansion(expansion)) => {
+                let Some(line) = expansion.advance() else { return Ok(None) };
+                let line = &expansion.definition.body[line];
+                let span = line.span;
+                self.bytes_left = self.bytes_left.saturating_sub(line.text.len());
+                match expansion.definition.substitute(line, &expansion.bindings, self.bytes_left) {
+                    None => return self.too_long(span),
+                    line => line,
+                }
+            }
+        };
+        if let Some(line) = line.as_ref().filter(|_| self.frames.len() > 1) {
+            if self.lines_left == 0 || self.bytes_left == 0 {
+                return self.too_long(line.span);
+            }
+            self.lines_left -= 1;
+            self.bytes_left =
+                self.bytes_left.saturating_sub(if line.rewritten { line.text.len() } else { 0 });
+        }
+        Ok(line)
+    }
+
+    /// The next line as it stands, for a directive that holds a block of them.
+    pub fn raw_line(&mut self) -> Parsed<Option<Line<'a>>> {
+        while !self.frames.is_empty() {
+            match self.line_of_frame()? {
+                None => self.frames.pop(),
+                line => return Ok(line),
+            };
+        }
+        Ok(None)
+    }
+
+    /// The next label, directive or instruction. After an error, reading goes on at the next line.
+    pub fn next_statement(&mut self) -> Parsed<Option<Statement<'a>>> {
+        loop {
+            let (line, offset) = match self.pending.take() {
+                Some(rest) => rest,
+                None => match self.raw_line()? {
+                    Some(line) => (line, 0),
+                    None => return self.conditions.finish().map(|()| None),
+                },
+            };
+            let mut cursor = Cursor::new(&line);
+            cursor.advance(offset);
+            let mark = cursor.mark();
+            let first = match cursor.peek() {
+                0 if line.comment.is_empty() => continue,
+                b'"' if !self.conditions.skipping() => cursor.string()?,
+                _ => cursor.take_while(super::cursor::continues_name),
+            };
+            let span = cursor.span_from(mark);
+            let directive = if first.starts_with('.') { lowercase(first) } else { "".into() };
+            if self.conditions.follow(&directive, span, &mut cursor, &mut self.symbols)?
+                || self.conditions.skipping()
+            {
+                continue;
+            }
+            if !first.is_empty() && cursor.eat(b':') {
+                let (label, rest) = (Statement::Label(first.into(), span), cursor.offset());
+                self.pending = Some((line, rest));
+                return Ok(Some(label));
+            } else if !first.is_empty() && cursor.eat(b'=') {
+                self.assign(first, &mut cursor)?;
+            } else if !self.call(first, span, &mut cursor)?
+                && !self.directive(&directive, span, &mut cursor)?
+            {
+                return Ok(Some(Statement::Other(line, mark)));
+            }
+        }
+    }
+
+    fn assign(&mut self, name: &str, cursor: &mut Cursor<'_>) -> Parsed {
+        let value = self.symbols.expression(cursor)?;
+        self.symbols.set(name, value);
+        cursor.expect_end()
+    }
+
+    fn directive(&mut self, directive: &str, span: Span, cursor: &mut Cursor<'_>) -> Parsed<bool> {
+        match directive {
+            "" => return Ok(false),
+            ".set" | ".equ" | ".equiv" => {
+                let name = cursor.name()?;
+                cursor.expect(",")?;
+                self.assign(name, cursor)?;
+            }
+            ".macro" => self.define(span, cursor)?,
+            ".purgem" => drop(self.macros.remove(cursor.name()?)),
+            ".altmacro" | ".noaltmacro" => self.alternate = directive == ".altmacro",
+            ".rept" | ".rep" | ".irp" | ".irpc" => self.repeat(directive, span, cursor)?,
+            ".exitm" | ".endm" | ".endmacro" => self.leave_macro(directive, span)?,
+            ".endr" => return fail(reason!(SYNTAX, "`.endr` has no `.rept` or `.irp`."), span),
+            ".include" => self.include(cursor)?,
+            ".end" | ".abort" => self.stop(),
+            ".err" | ".error" | ".warning" => {
+                let message = Str::from(cursor.string().unwrap_or("no message"));
+                let why = reason!(
+                    SYNTAX,
+                    "The file's own {} says: {}",
+                    Operand::code(directive),
+                    message
+                );
+                let own = if directive == ".warning" {
+                    Diagnostic::note(why)
+                } else {
+                    Diagnostic::error(why)
+                };
+                return Err(Box::new(own.at(span)));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// The lines up to the directive that closes the one at `opening`.
+    fn body(
+        &mut self,
+        openers: &[&str],
+        closers: &[&'static str],
+        opening: Span,
+    ) -> Parsed<Vec<Line<'a>>> {
+        let (mut body, mut depth) = (Vec::new(), 0usize);
+        while let Some(line) = self.line_of_frame()? {
+            let first = Cursor::new(&line).word().unwrap_or_default();
+            if closers.contains(&first) {
+                let Some(outer) = depth.checked_sub(1) else { return Ok(body) };
+                depth = outer;
+            }
+            depth += usize::from(openers.contains(&first));
+            if !line.text.is_empty() {
+                body.push(line);
+            }
+        }
+        fail(reason!(SYNTAX, "This block has no {}.", Operand::code(closers[0])), opening)
+    }
+
+    fn define(&mut self, span: Span, cursor: &mut Cursor<'_>) -> Parsed {
+        let body = self.body(&[".macro"], &[".endm", ".endmacro"], span)?;
+        let name = cursor.name()?;
+        let parameters = Parameter::parse_all(cursor)?;
+        if parameters.len() > limits::MACRO_PARAMETERS {
+            return fail(
+                reason!(LIMIT, "This macro has more than {} parameters.", limits::MACRO_PARAMETERS),
+                span,
+            );
+        }
+        match self.macros.insert(name.into(), (Rc::new(Macro { parameters, body }), 0)) {
+            Some(_) => {
+                fail(reason!(SYNTAX, "The macro {} is defined twice.", Operand::code(name)), span)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn call(&mut self, name: &str, span: Span, cursor: &mut Cursor<'_>) -> Parsed<bool> {
+        let Some((definition, calls)) = self.macros.get_mut(name) else { return Ok(false) };
+        let bindings = Bindings {
+            arguments: definition.arguments(cursor, self.alternate, &mut self.symbols)?,
+            serial: Some(self.calls),
+            round: *calls,
+            alternate: self.alternate,
+        };
+        *calls += 1;
+        self.calls += 1;
+        let definition = Rc::clone(definition);
+        self.expand(definition, bindings, 1, Vec::new(), span).map(|()| true)
+    }
+
+    fn repeat(&mut self, directive: &str, span: Span, cursor: &mut Cursor<'_>) -> Parsed {
+        let body = self.body(&[".rept", ".rep", ".irp", ".irpc"], &[".endr"], span)?;
+        let mut definition = Macro { parameters: Vec::new(), body };
+        let mut bindings = Bindings { alternate: self.alternate, ..Bindings::default() };
+        let mut values = Vec::new();
+        let rounds = if directive.starts_with(".rep") {
+            let Ok(rounds) = u64::try_from(self.symbols.number(cursor)?) else {
+                return fail(reason!(SYNTAX, "This count of repetitions is negative."), span);
+            };
+            rounds
+        } else {
+            definition.parameters.push(Parameter::named(cursor.name()?));
+            cursor.expect(",")?;
+            while !cursor.is_done() {
+                let before = cursor.offset();
+                values.push(argument(cursor)?);
+                if !cursor.eat(b',') && cursor.offset() == before {
+                    break;
+                }
+            }
+            if directive == ".irpc" {
+                values = values.concat().chars().map(|each| each.to_smolstr()).collect();
+            }
+            bindings.arguments.extend(values.first().cloned());
+            bindings.serial = Some(self.calls);
+            values.len() as u64
+        };
+        cursor.expect_end()?;
+        match rounds.saturating_mul(definition.body.len() as u64) {
+            0 => Ok(()),
+            lines if lines > self.lines_left => self.too_long(span),
+            _ => self.expand(Rc::new(definition), bindings, rounds, values, span),
+        }
+    }
+
+    fn expand(
+        &mut self,
+        definition: Rc<Macro<'a>>,
+        bindings: Bindings,
+        rounds: u64,
+        values: Vec<Str>,
+        call: Span,
+    ) -> Parsed {
+        let open_conditions = self.conditions.depth();
+        let expansion =
+            Expansion { definition, bindings, next_line: 0, rounds, values, open_conditions, call };
+        self.enter(Frame::Expansion(expansion), call)
+    }
+
+    fn enter(&mut self, frame: Frame<'a>, span: Span) -> Parsed {
+        if self.frames.len() > limits::NESTING {
+            let why = reason!(
+                LIMIT,
+                "Macros, repetitions and includes nest more than {} deep.",
+                limits::NESTING
+            );
+            return self.refuse(why, span);
+        }
+        self.frames.push(frame);
+        Ok(())
+    }
+
+    fn leave_macro(&mut self, directive: &str, span: Span) -> Parsed {
+        let Some(Frame::Expansion(expansion)) = self.frames.last() else {
+            return fail(
+                reason!(SYNTAX, "{} is outside any macro.", Operand::code(directive)),
+                span,
+            );
+        };
+        self.conditions.leave_to(expansion.open_conditions);
+        self.frames.pop();
+        Ok(())
+    }
+
+    fn include(&mut self, cursor: &mut Cursor<'_>) -> Parsed {
+        let mark = cursor.mark();
+        let (path, span) = (cursor.string()?, cursor.span_from(mark));
+        let Some(file) = find_source(self.sources, path) else {
+            self.missing.push(path.into());
+            let why = reason!(
+                UNKNOWN_NAME,
+                "The included file {} is not here, so reading stops. Name its folder with `-I`, or drop it on the page with this file.",
+                Operand::code(path)
+            );
+            self.stop();
+            return fail(why, span);
+        };
+        let text = self.sources[file].text;
+        self.bytes_left = self.bytes_left.saturating_sub(text.len());
+        self.enter(Frame::File(Lines::new(text, file as u32)), span)
+    }
+}
+
+/// The file called `path`, or else one with its last component, as dropped files have no folder.
+fn find_source(sources: &[Source<'_>], path: &str) -> Option<usize> {
+    fn last(path: &str) -> Option<&str> {
+        path.rsplit(['/', '\\']).next()
+    }
+    let same = sources.iter().position(|source| source.name == path);
+    same.or_else(|| sources.iter().rposition(|source| last(source.name) == last(path)))
+}
+
+impl Expansion<'_> {
+    /// The index in the body of the next line.
+    fn advance(&mut self) -> Option<usize> {
+        if self.next_line == self.definition.body.len() {
+            if self.rounds <= 1 {
+                return None;
+            }
+            self.rounds -= 1;
+            self.next_line = 0;
+            self.bindings.round += 1;
+            if let Some(value) = self.values.get(self.bindings.round as usize) {
+                self.bindings.arguments[0] = value.clone();
+            }
+        }
+        self.next_line += 1;
+        Some(self.next_line - 1)
+    }
+}
