@@ -1,7 +1,6 @@
 //! One function for each subcommand.
 
 use std::io::stdout;
-use std::path::Path;
 
 use serde::{Serialize, Serializer};
 use wavestart::abi::budget::Budget;
@@ -25,7 +24,7 @@ pub fn explain(args: args::Explain) -> Outcome {
     match args.format {
         ExplainFormat::Json => report(input.summary.input, kernels, &input.summary.diagnostics)?,
         ExplainFormat::Text => explain_text(&input, kernels, args.detail)?,
-        ExplainFormat::Asm => return Err("not yet".into()),
+        ExplainFormat::Asm => output::text(&export::skeleton(&kernels.collect::<Vec<_>>())?)?,
         ExplainFormat::C => output::text(&export::c_header(&kernels.collect::<Vec<_>>()))?,
     }
     if args.format != ExplainFormat::Json {
@@ -120,6 +119,7 @@ pub fn check(args: args::Check) -> Outcome {
         };
         let mut found = std::mem::take(&mut input.summary.diagnostics);
         found.extend(input.summary.rows.iter().flat_map(|row| budget.judge(row)));
+        input.analysis.locate(&mut found);
         for diagnostic in &mut found {
             diagnostic.file.get_or_insert_with(|| input.workspace.files[0].name.as_str().into());
         }
@@ -215,24 +215,14 @@ pub fn rule(args: args::Rule) -> Outcome {
 pub fn link(args: args::Link) -> Outcome {
     let mut input = Input::open(&args.file, &args.target)?;
     let rows = input.select(args.kernel.as_deref())?;
-    let kernel = args.kernel.and(rows.first()).map(|row| input.summary.rows[*row].name.to_string());
-    let mut workspace = input.workspace;
-    // A path says more about the sender's machine than the reader needs.
-    let own_name = |path: &mut String| {
-        *path = Path::new(path).file_name().unwrap_or_default().display().to_string();
-    };
-    own_name(&mut workspace.files[0].name);
-
-    let main = Side { sample: None, workspace, kernel };
-    let state = State { main, selection: args.select, ..State::default() };
-    let fragment = match state.to_fragment() {
-        Ok(fragment) => fragment,
-        Err(error) => {
-            output::complain("error", &error.to_string());
-            return Ok(false);
-        }
-    };
-    let address = format!("{}#{fragment}", args.base.split('#').next().unwrap_or_default());
+    drop_kernel_notes(&mut input.summary);
+    input.show_aside();
+    let kernel = if let [only] = rows[..] { input.analysis.kernel(only) } else { None };
+    let address = Side::sharing(input.workspace, kernel.as_ref())
+        .and_then(|main| {
+            State { main, selection: args.select, ..State::default() }.address(&args.base)
+        })
+        .map_err(|error| error.to_string())?;
     if address.len() > CHAT_LENGTH {
         let length = address.len();
         output::complain(

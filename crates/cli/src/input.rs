@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use wavestart::abi::report::{Kernel, Summary};
 use wavestart::abi::{Diagnostic, Severity};
 use wavestart::terminal::{self, Look};
-use wavestart::{Analysis, File, Options, Workspace};
+use wavestart::{Analysis, File, MAX_FILE_BYTES, Options, Workspace};
 
 use crate::args::{Detail, Target};
 use crate::output;
@@ -23,11 +23,29 @@ impl Input {
         Self::new(read(path)?, options(target), &target.include_folders)
     }
 
-    pub fn new(main: File, options: Options, _folders: &[PathBuf]) -> Result<Self, String> {
+    pub fn new(main: File, options: Options, folders: &[PathBuf]) -> Result<Self, String> {
+        let beside = Path::new(&main.name).parent().map(Path::to_owned);
+        // The assembler's order, and then the main file's own folder.
+        let folders: Vec<_> =
+            [PathBuf::new()].into_iter().chain(folders.to_vec()).chain(beside).collect();
         let usage = options.usage_from.as_deref().map(|path| read(path.as_ref())).transpose()?;
-        let workspace = Workspace { files: [main].into_iter().chain(usage).collect(), options };
-        let analysis = workspace.analyze();
-        Ok(Self { summary: analysis.summary(), workspace, analysis })
+        let mut workspace = Workspace { files: [main].into_iter().chain(usage).collect(), options };
+        loop {
+            let analysis = workspace.analyze();
+            let known = workspace.files.len();
+            for name in analysis.missing_includes() {
+                let path =
+                    folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file());
+                if let Some(path) =
+                    path.filter(|_| workspace.files.iter().all(|file| file.name != *name))
+                {
+                    workspace.files.push(File { name: name.clone(), ..read(&path)? });
+                }
+            }
+            if workspace.files.len() == known {
+                return Ok(Self { summary: analysis.summary(), workspace, analysis });
+            }
+        }
     }
 
     pub fn has_errors(&self) -> bool {
@@ -40,8 +58,7 @@ impl Input {
         } else {
             &[]
         };
-        let texts: Vec<_> =
-            quoted.iter().map(|file| String::from_utf8_lossy(&file.bytes)).collect();
+        let texts: Vec<_> = quoted.iter().map(File::text).collect();
         terminal::diagnostics(found, &texts, look)
     }
 
@@ -53,7 +70,6 @@ impl Input {
 
     /// Keeps to the kernel called `name`, on every target, and gives the indices of its rows.
     pub fn select(&mut self, name: Option<&str>) -> Result<Vec<usize>, String> {
-        let Some(name) = name else { return Ok((0..self.summary.rows.len()).collect()) };
         match wavestart::select(&mut self.summary, name) {
             // The errors may be why it is missing, and they come first.
             Err(_) if self.has_errors() => Ok(Vec::new()),
@@ -83,12 +99,29 @@ pub fn options(target: &Target) -> Options {
 }
 
 pub fn read(path: &Path) -> Result<File, String> {
-    let (name, bytes) = if path == "-" {
-        let mut bytes = Vec::new();
-        ("-".into(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
-    } else {
-        (path.display().to_string(), std::fs::read(path))
-    };
-    let bytes = bytes.map_err(|error| format!("cannot read {name}: {error}"))?;
+    let name = path.display().to_string();
+    let bytes = read_within_limit(path).map_err(|error| format!("cannot read {name}: {error}"))?;
     Ok(File { name, bytes })
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let too_large =
+        || io::Error::other(format!("it is past the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    let limit = MAX_FILE_BYTES as u64;
+    let (source, size): (Box<dyn Read>, u64) = if path == "-" {
+        (Box::new(io::stdin()), 0)
+    } else {
+        (Box::new(std::fs::File::open(path)?), path.metadata()?.len())
+    };
+    if size > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    let mut source = source.take(limit);
+    source.read_to_end(&mut bytes)?;
+    // A pipe tells its size only by going on.
+    if source.into_inner().take(u64::from(bytes.len() == MAX_FILE_BYTES)).read(&mut [0])? > 0 {
+        return Err(too_large());
+    }
+    Ok(bytes)
 }

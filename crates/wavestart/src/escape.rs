@@ -26,7 +26,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
-/// A string in double quotes that JSON and YAML both read, in ASCII.
+/// A JSON string, in ASCII.
 pub(crate) fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for unit in text.encode_utf16() {

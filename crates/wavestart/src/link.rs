@@ -12,8 +12,9 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use wavestart_abi::Item;
+use wavestart_abi::report::Kernel;
 
-use crate::{File, Options, Workspace};
+use crate::{File, Options, Workspace, export};
 
 const VERSION: &str = "1";
 /// The most bytes that a link's files may hold together.
@@ -53,6 +54,8 @@ pub struct Side {
 pub enum Error {
     TooLarge,
     TooLong,
+    /// No single kernel of a binary is chosen.
+    Binary,
     Cut,
     /// The version that the link names.
     Version(String),
@@ -67,6 +70,10 @@ impl fmt::Display for Error {
                 write!(out, "The source is past a link's limit of {} MiB.", MAX_SOURCE >> 20)
             }
             Self::TooLong => write!(out, "The link is past the limit of {MAX_LENGTH} characters."),
+            Self::Binary => write!(
+                out,
+                "A link holds one kernel of a binary: choose the kernel and its processor."
+            ),
             Self::Cut => write!(out, "The link is cut short: a whole one ends with v={VERSION}."),
             Self::Version(version) => {
                 write!(out, "The link has version {version:?}, and this Wavestart reads {VERSION}.")
@@ -98,6 +105,11 @@ impl State {
         }
         fragment.extend(["v=", VERSION]);
         if fragment.len() > MAX_LENGTH { Err(Error::TooLong) } else { Ok(fragment) }
+    }
+
+    /// The whole address, for a playground hosted at `base`.
+    pub fn address(&self, base: &str) -> Result<String, Error> {
+        Ok(format!("{}#{}", base.split('#').next().unwrap_or_default(), self.to_fragment()?))
     }
 
     /// Reads a fragment, with or without its `#`. Unknown keys are passed over.
@@ -137,6 +149,30 @@ impl State {
 }
 
 impl Side {
+    /// What shares a workspace, showing `kernel`. A binary stays behind, and what it states about
+    /// that kernel goes as text.
+    pub fn sharing(mut workspace: Workspace, kernel: Option<&Kernel>) -> Result<Self, Error> {
+        // A path says more about the sender's machine than the reader needs.
+        let shorten = |path: &mut String| {
+            path.drain(..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
+        };
+        let Workspace { files, options } = &mut workspace;
+        if files.first().is_some_and(File::is_binary) {
+            let bytes = export::stated(kernel.ok_or(Error::Binary)?).into();
+            *files = vec![File { name: "kernel.s".into(), bytes }];
+            let Options { workgroup_size, dynamic_lds, .. } = *options;
+            *options = Options { workgroup_size, dynamic_lds, ..Options::default() };
+        }
+        if let Some(name) = &mut options.usage_from
+            && let Some(file) = files.iter_mut().skip(1).find(|file| file.name == *name)
+        {
+            *name = "usage.s".into();
+            file.name.clone_from(name);
+        }
+        files.iter_mut().take(1).for_each(|main| shorten(&mut main.name));
+        Ok(Self { sample: None, workspace, kernel: kernel.map(|kernel| kernel.name.to_string()) })
+    }
+
     fn write(&self, prefix: &str, fragment: &mut String) {
         let names = [("sample", &self.sample), ("kernel", &self.kernel)];
         let names = names.into_iter().filter_map(|(key, name)| Some((key, name.clone()?)));

@@ -6,8 +6,10 @@ use wavestart_abi::report::{Row, Summary};
 
 /// Narrows a summary's warnings and notes to the kernel called `name`, and gives the indices of
 /// its rows: one for each target. The name is a symbol, or a demangled name with or without its
-/// parameters. Errors all stay, because they decide whether the file is sound.
-pub fn select(summary: &mut Summary, name: &str) -> Result<Vec<usize>, String> {
+/// parameters. Errors all stay, because they decide whether the file is sound. With no name, every
+/// row is selected.
+pub fn select(summary: &mut Summary, name: Option<&str>) -> Result<Vec<usize>, String> {
+    let Some(name) = name else { return Ok((0..summary.rows.len()).collect()) };
     let Summary { rows, diagnostics, .. } = summary;
     let matching = |test: &dyn Fn(&Row) -> bool| -> Vec<usize> {
         (0..rows.len()).filter(|index| test(&rows[*index])).collect()

@@ -6,7 +6,7 @@ use wavestart_abi::report::Kernel;
 use wavestart_abi::{Diagnostic, Rule, Text};
 
 use crate::escape::printable;
-use crate::terminal::{entry_code, headline_figures, target_line, word_value};
+use crate::terminal::{entry_comments, headline_figures, prologue_code, target_line, word_value};
 
 /// A summary to paste into a bug report. It has the diagnostics that are about this kernel or
 /// about no kernel, and ends with `link`.
@@ -31,7 +31,7 @@ pub fn markdown(kernel: &Kernel, diagnostics: &[Diagnostic], link: Option<&str>)
     if !out.ends_with("\n\n") {
         out.push('\n');
     }
-    fenced(&mut out, "asm", &entry_code(kernel, ";"));
+    fenced(&mut out, "asm", &(entry_comments(kernel) + &prologue_code(kernel)));
     let words = kernel
         .words
         .iter()

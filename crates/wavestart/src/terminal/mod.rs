@@ -67,22 +67,23 @@ fn bit_range(lowest: u32, width: u32) -> String {
     if width == 1 { lowest.to_string() } else { format!("{}:{lowest}", lowest + width - 1) }
 }
 
-/// The entry registers as comments that open with `mark`, then the prologue.
-pub(crate) fn entry_code(kernel: &Kernel, mark: &str) -> String {
+/// The entry registers, as assembly comments.
+pub(crate) fn entry_comments(kernel: &Kernel) -> String {
     let registers: Vec<_> = kernel.inputs.iter().map(explain::register).collect();
     let width = page::column(&registers);
-    let mut code = String::new();
-    for (register, input) in registers.iter().zip(&kernel.inputs) {
-        code += &format!("{mark} {register:width$}  {}\n", printable(&input.name));
-    }
+    let lines = registers.iter().zip(&kernel.inputs);
+    lines
+        .map(|(register, input)| format!("; {register:width$}  {}\n", printable(&input.name)))
+        .collect()
+}
+
+pub(crate) fn prologue_code(kernel: &Kernel) -> String {
     let width = page::column(kernel.prologue.iter().map(|line| &line.text));
-    for line in &kernel.prologue {
-        let (text, comment) = (printable(&line.text), printable(&line.comment));
-        code += &if comment.is_empty() {
-            format!("{text}\n")
-        } else {
-            format!("{text:width$}  {mark} {comment}\n")
-        };
-    }
-    code
+    let lines = kernel.prologue.iter().map(|line| {
+        match (printable(&line.text), printable(&line.comment)) {
+            (text, comment) if comment.is_empty() => format!("{text}\n"),
+            (text, comment) => format!("{text:width$}  ; {comment}\n"),
+        }
+    });
+    lines.collect()
 }
