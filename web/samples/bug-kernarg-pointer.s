@@ -1,0 +1,47 @@
+; This kernel worked until someone turned on the scratch
+; descriptor. It still assembles, and now it faults. Why?
+;
+; Try: load through the SGPRs that the prologue pane names.
+
+  .amdgcn_target "amdgcn-amd-amdhsa--gfx900"
+  .text
+  .globl fill
+  .p2align 8
+  .type fill,@function
+fill:
+  s_load_dwordx2 s[8:9], s[0:1], 0x0
+  v_lshlrev_b32 v0, 2, v0
+  v_mov_b32 v1, 1
+  s_waitcnt lgkmcnt(0)
+  global_store_dword v0, v1, s[8:9]
+  s_endpgm
+
+  .rodata
+  .p2align 6
+  .amdhsa_kernel fill
+    .amdhsa_kernarg_size 8
+    .amdhsa_user_sgpr_private_segment_buffer 1
+    .amdhsa_user_sgpr_kernarg_segment_ptr 1
+    .amdhsa_next_free_vgpr 2
+    .amdhsa_next_free_sgpr 10
+  .end_amdhsa_kernel
+
+  .amdgpu_metadata
+---
+amdhsa.version: [1, 2]
+amdhsa.kernels:
+  - .name: fill
+    .symbol: fill.kd
+    .args:
+      - { .name: out, .offset: 0, .size: 8, .value_kind: global_buffer,
+          .address_space: global }
+    .kernarg_segment_size: 8
+    .kernarg_segment_align: 8
+    .group_segment_fixed_size: 0
+    .private_segment_fixed_size: 0
+    .max_flat_workgroup_size: 256
+    .wavefront_size: 64
+    .sgpr_count: 16
+    .vgpr_count: 2
+...
+  .end_amdgpu_metadata
