@@ -2,3 +2,5 @@
 
 pub mod document;
 pub mod embed;
+pub mod protocol;
+pub mod samples;

@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask TASK`. Each installs the tools that it lacks.
 
 mod setup;
+mod site;
 mod test;
 
 use std::path::Path;
@@ -12,8 +13,12 @@ use xshell::Shell;
 /// A task gets a shell in the repository's root, and the arguments after its name.
 type Task = fn(&Shell, &[String]) -> Result<()>;
 
-const TASKS: &[(&str, &str, Task)] =
-    &[("test", "Run every linter and test, or only the stages named", test::run)];
+const TASKS: &[(&str, &str, Task)] = &[
+    ("serve", "Build the playground and serve it. Arguments go to Trunk", site::serve),
+    ("build", "Write the site to dist/ and the command to target/release/", site::build_all),
+    ("screenshot", "Write docs/screenshot.png", site::screenshot),
+    ("test", "Run every linter and test, or only the stages named", test::run),
+];
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -1,0 +1,17 @@
+// What tools/bundle.ts supplies.
+
+declare const WORKER_SCRIPT: string;
+
+declare module "rust/*.wasm" {
+  const address: string;
+  export default address;
+}
+
+declare module "rust/page.js" {
+  export default function start(options: { module_or_path: URL }): Promise<unknown>;
+}
+
+declare module "rust/engine.js" {
+  export default function start(options: { module_or_path: URL }): Promise<unknown>;
+  export function answer(request: unknown, progress: (fraction: number) => void): unknown;
+}

@@ -1,0 +1,21 @@
+import start from "rust/page.js";
+import address from "rust/page_bg.wasm";
+import { startEngine } from "./engine";
+
+// The two modules download and compile side by side.
+startEngine();
+start({ module_or_path: new URL(address, import.meta.url) }).catch((error: unknown) => {
+  const notice = document.getElementById("loading");
+  notice?.setAttribute("role", "alert");
+  notice?.replaceChildren(`Wavestart could not start: ${error}`);
+});
+
+// Embeds stack their panes at any width, so a class says when to, and not a media query.
+const narrow = matchMedia("(width < 1000px)");
+const stack = (): void => {
+  const embedded = new URLSearchParams(location.search).has("embed");
+  document.documentElement.classList.toggle("embedded", embedded);
+  document.documentElement.classList.toggle("stacked", embedded || narrow.matches);
+};
+narrow.addEventListener("change", stack);
+stack();

@@ -1,0 +1,68 @@
+//! The analyses of the document's sides, kept so that choosing another kernel reads nothing again.
+
+use js_sys::Function;
+use wavestart::abi::report::{Row, Summary};
+use wavestart::{Analysis, File, Options, Utf16, Workspace};
+use wavestart_web::document::{Document, Side, Source, Which};
+use wavestart_web::protocol::Reading;
+
+use crate::files;
+
+#[derive(Default)]
+pub struct Analyses {
+    pub progress: Option<Function>,
+    kept: Vec<Analysed>,
+}
+
+pub struct Analysed {
+    sources: Vec<Source>,
+    options: Options,
+    pub analysis: Analysis,
+    pub summary: Summary,
+    offsets: Utf16,
+}
+
+impl Analysed {
+    fn is_of(&self, document: &Document, which: Which) -> bool {
+        self.sources == document.files(which) && self.options == document.side(which).options
+    }
+}
+
+impl Analyses {
+    pub fn of(&mut self, document: &Document, which: Which) -> Result<&Analysed, String> {
+        self.kept
+            .retain(|kept| kept.is_of(document, Which::Main) || kept.is_of(document, Which::Other));
+        if let Some(at) = self.kept.iter().position(|kept| kept.is_of(document, which)) {
+            return Ok(&self.kept[at]);
+        }
+        let (sources, options) =
+            (document.files(which).to_vec(), document.side(which).options.clone());
+        let read = |source| files::read(source, self.progress.as_ref());
+        let files: Vec<File> = sources.iter().map(read).collect::<Result<_, _>>()?;
+        let workspace = Workspace { files, options: options.clone() };
+        let analysis = workspace.analyze();
+        let in_editor = |(source, file): (&Source, _)| {
+            source.as_text().map(|_| File::text(file)).unwrap_or_default()
+        };
+        let offsets = Utf16::new(sources.iter().zip(&workspace.files).map(in_editor));
+        let mut summary = analysis.summary();
+        offsets.convert(&mut summary);
+        Ok(self.kept.push_mut(Analysed { sources, options, analysis, summary, offsets }))
+    }
+
+    pub fn read(&mut self, document: &Document, which: Which) -> Result<Reading, String> {
+        let Analysed { analysis, summary, offsets, .. } = self.of(document, which)?;
+        let row = chosen_row(document.side(which), &summary.rows);
+        let mut kernel = analysis.kernel(row);
+        offsets.convert(&mut kernel);
+        Ok(Reading { summary: summary.clone(), row, kernel })
+    }
+}
+
+fn chosen_row(side: &Side, rows: &[Row]) -> usize {
+    let is_named = |row: &Row| side.kernel.as_deref() == Some(&row.name);
+    if rows.get(side.row).is_some_and(is_named) {
+        return side.row;
+    }
+    rows.iter().position(is_named).unwrap_or(side.row.min(rows.len().saturating_sub(1)))
+}

@@ -1,0 +1,3 @@
+pub fn all() -> Vec<(String, String)> {
+    vec![]
+}

@@ -1,0 +1,19 @@
+//! The playground's page. Actions change the [`model`], [`app`] carries out what follows from the
+//! change, and [`views`] draw the result.
+
+mod action;
+mod app;
+mod editor;
+mod glue;
+mod model;
+mod navigation;
+mod results;
+mod settings;
+mod trace;
+mod view;
+mod views;
+
+fn main() {
+    gloo::utils::body().set_text_content(None);
+    yew::Renderer::<app::App>::new().render();
+}

@@ -1,0 +1,230 @@
+//! Choosing among a file's kernels. The table draws only the rows in view.
+
+use std::rc::Rc;
+
+use wavestart::abi::Certainty;
+use wavestart::abi::report::{Figure, InputKind, Row};
+use wavestart_web::document::Which;
+use wavestart_web::protocol::Answer;
+use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::ui::{Ui, count, maybe};
+use crate::action::{Action, Change};
+use crate::view::View;
+
+/// With more kernels than this, the table does the choosing.
+const MOST_IN_MENU: usize = 200;
+/// As in the style sheet.
+const ROW_HEIGHT: usize = 42;
+/// Enough for a tall screen, and for the few above it that the keyboard moves on to.
+const ROWS_DRAWN: usize = 48;
+const ROWS_ABOVE: usize = 8;
+
+type Column = (&'static str, fn(&Row) -> Option<Figure>);
+
+const COLUMNS: [Column; 7] = [
+    ("VGPRs", |row| Some(row.vgprs)),
+    ("AGPRs", |row| Some(row.agprs)),
+    ("SGPRs", |row| Some(row.sgprs)),
+    ("Spills", |row| row.spills.map(|value| Figure { value, certainty: Certainty::Exact })),
+    ("Scratch", |row| Some(row.scratch)),
+    ("LDS", |row| Some(row.lds)),
+    ("Waves", |row| row.occupancy),
+];
+
+fn name(row: &Row) -> &str {
+    row.demangled.as_ref().unwrap_or(&row.name)
+}
+
+fn tags(row: &Row) -> impl Iterator<Item = &str> {
+    let flags = [(row.dynamic_stack, "dynamic stack"), (row.hostcall, "hostcall")];
+    flags.into_iter().filter(|(set, _)| *set).map(|(_, tag)| tag).chain([row.target.as_str()])
+}
+
+pub fn picker(ui: &Ui, which: Which) -> Html {
+    let Some(results) = &ui.model.results else { return Html::default() };
+    let reading = results.shown.reading(which);
+    let rows = &reading.summary.rows;
+    let Some(chosen) = rows.get(reading.row) else { return Html::default() };
+    let comparing = ui.model.document.other.is_some();
+    if rows.len() == 1 || (reading.summary.input == InputKind::Binary && !comparing) {
+        return html!(<code class="name" title={chosen.name.to_string()}>{ name(chosen) }</code>);
+    }
+    if rows.len() > MOST_IN_MENU && !comparing {
+        let onclick = ui.click(|| Change::ShowView(View::Kernels));
+        return html!(
+            <button class="button name" title="Choose a kernel" {onclick}>{ name(chosen) }</button>
+        );
+    }
+    html!(<Menu answer={results.shown.clone()} {which} send={ui.send.clone()} />)
+}
+
+#[derive(Properties)]
+struct Props {
+    answer: Rc<Answer>,
+    which: Which,
+    send: Callback<Action>,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.answer, &other.answer) && self.which == other.which
+    }
+}
+
+/// Past [`MOST_IN_MENU`] kernels, a filter narrows the menu.
+#[component]
+fn Menu(Props { answer, which, send }: &Props) -> Html {
+    let filter = use_state(String::new);
+    let (reading, which) = (answer.reading(*which), *which);
+    let rows = &reading.summary.rows;
+    let several_targets = rows.iter().any(|row| row.target != rows[0].target);
+    let mut offered = matching(rows, &filter);
+    offered.truncate(MOST_IN_MENU);
+    if !offered.contains(&reading.row) {
+        offered.insert(0, reading.row);
+    }
+    let option = |index: usize| {
+        let row = &rows[index];
+        let label = if several_targets {
+            format!("{}: {}", row.target, name(row))
+        } else {
+            name(row).into()
+        };
+        (index.to_string(), label)
+    };
+    let onchange = maybe(send, move |event: Event| {
+        let row = event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok()?;
+        Some(Change::Pick(which, row))
+    });
+    html! {
+        <>
+            if rows.len() > MOST_IN_MENU { { search("Filter kernels", &filter) } }
+            { super::target::menu("Kernel", offered.into_iter().map(option), &reading.row.to_string(), classes!("name"), onchange) }
+        </>
+    }
+}
+
+pub fn search(label: &'static str, text: &UseStateHandle<String>) -> Html {
+    let (value, text) = ((**text).clone(), text.clone());
+    let oninput = move |event: InputEvent| {
+        text.set(event.target_unchecked_into::<HtmlInputElement>().value())
+    };
+    html!(<input type="search" aria-label={label} placeholder={label} {value} {oninput} />)
+}
+
+/// The rows that have every word of the filter in their name, target or tags.
+fn matching(rows: &[Row], filter: &str) -> Vec<usize> {
+    let filter = filter.to_ascii_lowercase();
+    let matches = |row: &Row| {
+        let has = |word| {
+            let mut texts = tags(row).chain([name(row), &row.name]);
+            texts.any(|text| text.to_ascii_lowercase().contains(word))
+        };
+        filter.split_whitespace().all(has)
+    };
+    (0..rows.len()).filter(|index| matches(&rows[*index])).collect()
+}
+
+pub fn table(ui: &Ui, which: Which) -> Html {
+    let Some(results) = &ui.model.results else { return html!(<div class="kernels" />) };
+    html!(<Table answer={results.shown.clone()} {which} send={ui.send.clone()} />)
+}
+
+#[component]
+fn Table(props: &Props) -> Html {
+    let filter = use_state(String::new);
+    // The column, where the name is the one past the figures, and whether it rises.
+    let sort = use_state(|| None::<(usize, bool)>);
+    let top = use_state_eq(|| 0);
+    let (reading, which) = (props.answer.reading(props.which), props.which);
+    let rows = &reading.summary.rows;
+    let rows_of = Props { answer: props.answer.clone(), which, send: Callback::noop() };
+    let order = use_memo((rows_of, (*filter).clone(), *sort), |(_, filter, sort)| {
+        sorted(rows, filter, *sort)
+    });
+
+    let head = |(column, title): (usize, &'static str)| {
+        let rising = sort.filter(|(sorted, _)| *sorted == column).map(|(_, rising)| rising);
+        let sort = sort.clone();
+        let onclick =
+            move |_| sort.set(Some((column, rising.map_or(column == COLUMNS.len(), |was| !was))));
+        html! {
+            <button
+                aria-pressed={rising.is_some().to_string()}
+                title={format!("Sort by {title}")}
+                {onclick}
+            >
+                { rising.map_or("", |rising| if rising { "↑" } else { "↓" }) }
+                { title }
+            </button>
+        }
+    };
+    let first = (*top).min(order.len()).saturating_sub(ROWS_ABOVE);
+    let line = |(place, index): (usize, &usize)| {
+        let (index, row) = (*index, &rows[*index]);
+        let figure = |(_, get): &Column| get(row).map_or("–".into(), |figure| figure.to_string());
+        html! {
+            <button key={index} class="row" aria-current={(index == reading.row).then_some("true")}
+                ~style={format!("top: {}px", place * ROW_HEIGHT)} title={row.name.to_string()}
+                onclick={props.send.reform(move |_| Change::Pick(which, index).into())}>
+                <span class="title">
+                    <span class="name">{name(row)}</span>
+                    {for tags(row).map(|tag| html!(<small>{tag}</small>))}
+                </span>
+                <span />
+                {for COLUMNS.iter().map(|column| html!(<span>{figure(column)}</span>))}
+            </button>
+        }
+    };
+    let onscroll = {
+        let top = top.clone();
+        move |event: Event| {
+            top.set(event.target_unchecked_into::<Element>().scroll_top() as usize / ROW_HEIGHT)
+        }
+    };
+    let (answer, copied) = (props.answer.clone(), order.clone());
+    let copy = props.send.reform(move |_| {
+        Action::Copy(as_text(&answer.reading(which).summary.rows, &copied).into())
+    });
+    let titles = COLUMNS.iter().map(|(title, _)| *title).enumerate();
+    html! {
+        <div class="kernels">
+            <div class="tools">
+                {search("Filter by name, target or hostcall", &filter)}
+                <span class="quiet" role="status">{count(order.len(), "kernel")}</span>
+                <button class="quiet-button" aria-label="Copy the table" onclick={copy}>{"Copy"}</button>
+            </div>
+            <div class="head">{head((COLUMNS.len(), "Name"))}{for titles.map(head)}</div>
+            <div class="scroll" {onscroll}>
+                <div class="extent" ~style={format!("height: {}px", order.len() * ROW_HEIGHT)}>
+                    {for order.iter().enumerate().skip(first).take(ROWS_DRAWN).map(line)}
+                </div>
+            </div>
+        </div>
+    }
+}
+
+fn sorted(rows: &[Row], filter: &str, sort: Option<(usize, bool)>) -> Vec<usize> {
+    let mut order = matching(rows, filter);
+    let Some((column, rising)) = sort else { return order };
+    let key = |index: &usize| {
+        let row = &rows[*index];
+        (COLUMNS.get(column).and_then(|(_, get)| get(row)).map(|figure| figure.value), name(row))
+    };
+    order.sort_by(
+        |one, other| if rising { key(one).cmp(&key(other)) } else { key(other).cmp(&key(one)) },
+    );
+    order
+}
+
+/// Tab-separated, for a spreadsheet.
+fn as_text(rows: &[Row], order: &[usize]) -> String {
+    let mut text = format!("Kernel\t{}\tTarget\n", COLUMNS.map(|(title, _)| title).join("\t"));
+    for row in order.iter().map(|index| &rows[*index]) {
+        let figures = COLUMNS.map(|(_, get)| get(row).map(|it| it.to_string()).unwrap_or_default());
+        text += &format!("{}\t{}\t{}\n", row.name.escape_debug(), figures.join("\t"), row.target);
+    }
+    text
+}

@@ -1,0 +1,83 @@
+use wavestart::abi::item::ItemKind;
+use wavestart::abi::{Diagnostic, Severity};
+use wavestart_web::document::Which;
+use yew::prelude::*;
+
+use super::text;
+use super::ui::{Ui, count};
+use crate::action::Action;
+
+const MOST_SHOWN: usize = 100;
+
+pub fn list(ui: &Ui, which: Which) -> Html {
+    let Some(results) = &ui.model.results else { return Html::default() };
+    let mut problems: Vec<_> = results.latest.reading(which).summary.diagnostics.iter().collect();
+    problems.sort_by_key(|problem| problem.severity);
+    let counts: Vec<_> = problems
+        .chunk_by(|one, next| one.severity == next.severity)
+        .map(|alike| count(alike.len(), alike[0].severity.name()))
+        .collect();
+    let copied = results.latest.clone();
+    let copy = ui
+        .click(move || Action::Copy(super::copy::problems(&copied.reading(which).summary).into()));
+    html! {
+        <div class={classes!("problems", problems.is_empty().then_some("none"))}>
+            <div class="bar">
+                <h2>{ "Problems" }</h2>
+                <span class="quiet" role="status">
+                    { if counts.is_empty() { "none".into() } else { counts.join(", ") } }
+                </span>
+                if !problems.is_empty() {
+                    <button class="quiet-button end" aria-label="Copy the problems" onclick={copy}>
+                        { "Copy" }
+                    </button>
+                }
+            </div>
+            if !problems.is_empty() {
+                <ul class="scroll">
+                    { for problems.iter().take(MOST_SHOWN).map(|problem| entry(ui, which, problem)) }
+                    if problems.len() > MOST_SHOWN {
+                        <li>
+                            { format!("And {} more. Copy gives them all.", problems.len() - MOST_SHOWN) }
+                        </li>
+                    }
+                </ul>
+            }
+        </div>
+    }
+}
+
+fn entry(ui: &Ui, which: Which, problem: &Diagnostic) -> Html {
+    let place = problem.span.map(|span| {
+        let file = problem.file.as_ref().filter(|_| span.file > 0);
+        let line = problem.line.unwrap_or(span.line);
+        let place = file.map_or(format!("line {line}"), |file| format!("{file}:{line}"));
+        html!(
+            <button class="link to-source" onclick={ui.click(move || Action::Reveal(which, span))}>
+                { place }
+            </button>
+        )
+    });
+    let rule = ItemKind::Rule.item(problem.rule.id());
+    let severity =
+        if problem.severity == Severity::Note { "remark" } else { problem.severity.name() };
+    html! {
+        <li class={severity}>
+            <b>{ problem.severity.name() }</b>
+            { " " }
+            if let Some(place) = place {
+                { place }
+                { " " }
+            } else if let Some(kernel) = &problem.kernel {
+                <code class="name">{ kernel.as_str() }</code>
+                { " " }
+            }
+            { text::linked(ui, which, true, &problem.message) }
+            { " " }
+            <button class="link quiet" onclick={ui.click(move || Action::Follow(rule.clone()))}>
+                { problem.rule.id() }
+            </button>
+            { text::fix(ui, which, problem.fix.as_ref()) }
+        </li>
+    }
+}

@@ -1,0 +1,170 @@
+// Times the built page in Chromium. BENCH_IR and BENCH_LIBRARY name a large module and a binary.
+
+import { readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { brotliCompressSync } from "node:zlib";
+import { chromium, type Page } from "@playwright/test";
+import { DIST, LAUNCH, serveSite } from "./host";
+
+interface Keystroke {
+  /** Until the result is in the DOM, and until the frame that shows it has been painted. */
+  ready: number;
+  painted: number;
+  /** 1 where that is the first frame after the key. */
+  frames: number;
+}
+
+declare global {
+  var keystrokes: Keystroke[];
+  var longTasks: number[];
+  var roundTrips: number[];
+}
+
+const site = await serveSite();
+const browser = await chromium.launch(LAUNCH);
+
+const report = (what: string, figure: string): void => console.log(`${what.padEnd(62)}${figure}`);
+const percentile = (values: number[], part: number): number =>
+  values.toSorted((a, b) => a - b)[Math.ceil(values.length * part) - 1] ?? Number.NaN;
+const spread = (values: number[]): string =>
+  `${percentile(values, 0.5).toFixed(1)} ms median, ${percentile(values, 0.95).toFixed(1)} ms p95`;
+
+async function open(address: string): Promise<Page> {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  // tsx names the functions that it hands to the page with this helper.
+  await page.addInitScript("__name = (named) => named");
+  await page.addInitScript(instrument);
+  await page.goto(site.address + address);
+  await page.locator(".prologue").waitFor();
+  await page.locator(".cm-content").waitFor();
+  return page;
+}
+
+/** Runs in the page: notes its long tasks, and how long the worker takes over each analysis. */
+function instrument(): void {
+  Object.assign(globalThis, { keystrokes: [], longTasks: [], roundTrips: [] });
+  new PerformanceObserver((tasks) => {
+    longTasks.push(...tasks.getEntries().map((task) => task.duration));
+  }).observe({ type: "longtask" });
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (this: Worker, message: { request?: object }): void {
+    const start = performance.now();
+    const done = ({ data }: MessageEvent): void => {
+      if (!(data.answer instanceof Uint8Array)) return;
+      roundTrips.push(performance.now() - start);
+      this.removeEventListener("message", done, true);
+    };
+    if (Object.hasOwn(message.request ?? {}, "Analyze"))
+      this.addEventListener("message", done, true);
+    post.call(this, message);
+  };
+}
+
+/** Runs in the page: follows each key to the frame in which the result changes. */
+function watchKeys(): void {
+  let key: { at: number; frames: number } | undefined;
+  const frame = (): void => {
+    if (key) key.frames += 1;
+    requestAnimationFrame(frame);
+  };
+  frame();
+  addEventListener("keydown", ({ timeStamp }) => (key = { at: timeStamp, frames: 0 }), true);
+  new MutationObserver(() => {
+    if (!key) return;
+    const { at, frames } = key;
+    const ready = performance.now() - at;
+    key = undefined;
+    // A message that is posted in a frame arrives once that frame has been painted.
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () =>
+      keystrokes.push({ ready, painted: performance.now() - at, frames: frames + 1 });
+    requestAnimationFrame(() => port2.postMessage(0));
+  }).observe(document.querySelector(".result") as Node, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+  });
+}
+
+async function download(what: string, address: string): Promise<void> {
+  const first = site.requests.length;
+  await (await open(address)).close();
+  const files = site.requests.slice(first).map((path) => path.replace(/^\/(\?.*)?$/, "index.html"));
+  let [all, editor] = [0, 0];
+  for (const file of new Set(files)) {
+    const size = brotliCompressSync(await readFile(join(DIST, file))).length / 1000;
+    all += size;
+    if (/^\/(view|editing|chunk)-/.test(file)) editor += size;
+  }
+  report(`${what}: brotli before the first result`, `${(all - editor).toFixed(0)} KB`);
+  report(`${what}: with the editor, which follows`, `${all.toFixed(0)} KB`);
+}
+
+async function typeInSample(): Promise<void> {
+  const page = await open("");
+  const digit = page.locator(".cm-line", { hasText: "alloca" }).getByText("16", { exact: true });
+  await digit.click({ position: { x: 7, y: 7 } });
+  await page.evaluate(watchKeys);
+  // Each key changes the size of the array, and so the descriptor.
+  for (let key = 0; key < 200; key += 1) {
+    await page.keyboard.press(key % 2 ? "Backspace" : "0");
+    await page.waitForTimeout(60 + (key % 17));
+  }
+  const keys = await page.evaluate(() => keystrokes);
+  const within = (most: number): string =>
+    `${((100 * keys.filter(({ frames }) => frames <= most).length) / keys.length).toFixed(0)}%`;
+  report(
+    `${keys.length} keys in a sample: to the result in the DOM`,
+    spread(keys.map((key) => key.ready)),
+  );
+  report("  to the painted result", spread(keys.map((key) => key.painted)));
+  report(
+    "  shown by the first frame after the key, and by the second",
+    `${within(1)}, ${within(2)}`,
+  );
+  await page.close();
+}
+
+async function reportLongTasks(page: Page, what: string): Promise<void> {
+  await page.waitForTimeout(1000);
+  const tasks = await page.evaluate(() => longTasks.splice(0));
+  const longest = tasks.length ? `${tasks.length}, the longest ${Math.max(...tasks)} ms` : "none";
+  report(`  main-thread tasks over 50 ms while ${what}`, longest);
+}
+
+async function openLarge(path: string): Promise<Page> {
+  const page = await open("");
+  const size = ((await stat(path)).size / 1e6).toFixed(1);
+  await page.evaluate(() => [longTasks, roundTrips].map((list) => list.splice(0)));
+  const start = performance.now();
+  await page.getByLabel("Open files").setInputFiles(path);
+  await page.waitForFunction(() => roundTrips.length > 0);
+  report(`Opening ${size} MB, to its first result`, `${(performance.now() - start).toFixed(0)} ms`);
+  await reportLongTasks(page, "opening");
+  return page;
+}
+
+async function typeInLarge(path: string): Promise<void> {
+  const page = await openLarge(path);
+  await page.locator(".cm-line").first().click();
+  await page.keyboard.press("End");
+  await page.evaluate(() => roundTrips.splice(0));
+  for (let word = 0; word < 20; word += 1) {
+    await page.keyboard.type(" ;word", { delay: 50 });
+    await page.waitForTimeout(400);
+  }
+  await reportLongTasks(page, "typing");
+  report("  the worker's analysis, there and back", spread(await page.evaluate(() => roundTrips)));
+  await page.close();
+}
+
+try {
+  await download("Playground", "");
+  await download("Read-only embed", "?embed&readonly");
+  await typeInSample();
+  if (process.env.BENCH_IR) await typeInLarge(process.env.BENCH_IR);
+  if (process.env.BENCH_LIBRARY) await openLarge(process.env.BENCH_LIBRARY);
+} finally {
+  await browser.close();
+  site.close();
+}
