@@ -17,24 +17,26 @@ const CONDA_RUST: &str = "1.96.0";
 /// A shell whose PATH has a Rust that builds for wasm, Trunk, wasm-bindgen and wasm-opt.
 pub fn wasm() -> Result<Shell> {
     let sh = crate::shell()?;
-    let tools = root().join(".tools");
-    prepend_path(&sh, &tools.join("bin"))?;
-    // Cargo and rustup name the toolchain that ran us, which need not be the one on this PATH.
+    for folder in [".tools/env/bin", ".tools/bin"] {
+        prepend_path(&sh, &root().join(folder))?;
+    }
+    // Cargo names itself to what it runs, and need not be the one on this PATH.
     sh.set_var("CARGO", "cargo");
     if !has_wasm_target(&sh) {
-        add_wasm_target(&sh, &tools.join("env"))?;
+        add_wasm_target(&sh)?;
+    }
+    let version = |program| cmd!(sh, "{program} --version").quiet().ignore_stderr().read().ok();
+    // conda-forge has these two built already, which saves a quarter of an hour.
+    if version("trunk").is_none() && conda(&sh, &[&format!("trunk={TRUNK}")]).is_err() {
+        cargo_install(&sh, &["trunk", "--version", TRUNK, "--debug"])?;
+    }
+    if version("wasm-opt").is_none() && conda(&sh, &["binaryen=121"]).is_err() {
+        cargo_install(&sh, &["wasm-opt"])?;
     }
     let bindgen = locked_version(&sh, "wasm-bindgen")?;
-    let version = |program| cmd!(sh, "{program} --version").quiet().ignore_stderr().read().ok();
-    if version("trunk").is_none() {
-        cargo_install(&sh, &["trunk", "--version", TRUNK])?;
-    }
     if version("wasm-bindgen").is_none_or(|text| !text.split(' ').any(|word| word == bindgen)) {
         let package = ["wasm-bindgen-cli", "--version", &bindgen];
         cargo_install(&sh, &[&package[..], &["--bin", "wasm-bindgen", "--debug"]].concat())?;
-    }
-    if version("wasm-opt").is_none() {
-        cargo_install(&sh, &["wasm-opt"])?;
     }
     Ok(sh)
 }
@@ -44,24 +46,21 @@ fn has_wasm_target(sh: &Shell) -> bool {
     library.is_ok_and(|library| Path::new(&library).exists())
 }
 
-fn add_wasm_target(sh: &Shell, conda: &Path) -> Result<()> {
-    if !conda.join("lib/rustlib").join(WASM_TARGET).exists() {
-        say("Adding Rust's wasm target");
-        if cmd!(sh, "rustup target add {WASM_TARGET}").run().is_ok() && has_wasm_target(sh) {
-            return Ok(());
-        }
-        say("rustup could not add it, so installing conda-forge's Rust under .tools");
-        let packages = [
-            format!("rust={CONDA_RUST}"),
-            format!("rust-std-{WASM_TARGET}={CONDA_RUST}"),
-            format!("trunk={TRUNK}"),
-            "binaryen=121".into(),
-        ];
-        cmd!(sh, "micromamba create -y -q -p {conda} -c conda-forge {packages...}")
-            .run()
-            .with_context(|| format!("install Rust's {WASM_TARGET} target, or micromamba"))?;
+fn add_wasm_target(sh: &Shell) -> Result<()> {
+    say("Adding Rust's wasm target");
+    if cmd!(sh, "rustup target add {WASM_TARGET}").run().is_ok() && has_wasm_target(sh) {
+        return Ok(());
     }
-    prepend_path(sh, &conda.join("bin"))
+    conda(sh, &[&format!("rust={CONDA_RUST}"), &format!("rust-std-{WASM_TARGET}={CONDA_RUST}")])
+        .with_context(|| format!("install Rust's {WASM_TARGET} target, or micromamba"))
+}
+
+fn conda(sh: &Shell, packages: &[&str]) -> Result<()> {
+    let micromamba = which::which("micromamba")?;
+    say(&format!("Installing conda-forge's {} under .tools", packages.join(" and ")));
+    let prefix = root().join(".tools/env");
+    let verb = if prefix.join("conda-meta").exists() { "install" } else { "create" };
+    Ok(cmd!(sh, "{micromamba} {verb} -y -q -p {prefix} -c conda-forge {packages...}").run()?)
 }
 
 fn cargo_install(sh: &Shell, arguments: &[&str]) -> Result<()> {
