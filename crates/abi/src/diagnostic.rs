@@ -17,6 +17,10 @@ rules! {
     /// model. It says so and does not guess.
     UNSUPPORTED = "unsupported", "Not modelled", source "Wavestart";
 
+    /// A binary's tables point outside it, or its contents cannot be decoded. It was most likely cut
+    /// short or changed in transit. The other entries of a bundle or library are still read.
+    DAMAGED = "damaged", "A damaged binary", source "The ELF specification and Clang's offload bundler";
+
     /// The input is past one of Wavestart's stated limits, or a size in it does not fit the field
     /// that must hold it. Nothing is cut or wrapped to make it fit.
     LIMIT = "limit", "Past a limit", source "Wavestart";

@@ -2,12 +2,16 @@
 
 pub mod attribute;
 pub mod budget;
+pub mod check;
+pub mod declared;
 pub mod diagnostic;
 pub mod entry;
 pub mod estimate;
 pub mod fields;
 pub mod hidden;
 pub mod item;
+pub mod kernel_code;
+pub mod machine;
 pub mod occupancy;
 pub mod report;
 pub mod rule;

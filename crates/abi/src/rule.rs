@@ -37,10 +37,10 @@ macro_rules! reason {
 static CHAPTERS: &[(&str, &[&[&Rule]])] = &[
     ("Reading the input", &[crate::diagnostic::RULES, crate::target::RULES, crate::usage::RULES]),
     ("Registers at entry", &[crate::entry::RULES, crate::attribute::RULES]),
-    ("Arguments", &[crate::hidden::RULES]),
-    ("Descriptor and register fields", &[crate::fields::rules::RULES]),
+    ("Arguments", &[crate::hidden::RULES, crate::declared::RULES]),
+    ("Descriptor and register fields", &[crate::fields::rules::RULES, crate::kernel_code::RULES]),
     ("Resources", &[crate::occupancy::RULES]),
-    ("Checks", &[crate::budget::RULES]),
+    ("Checks", &[crate::check::RULES, crate::budget::RULES]),
 ];
 
 #[doc(hidden)]

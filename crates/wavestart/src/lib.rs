@@ -1,6 +1,7 @@
 //! Explains what an AMD GPU wave starts with, and why.
 
 pub mod compare;
+mod demangle;
 pub mod escape;
 pub mod export;
 mod file;

@@ -1,22 +1,110 @@
 //! Tells the kind of the main file from its content, and hands it to that kind's reader.
 
+use wavestart_abi::declared::{Declared, RawWords};
 use wavestart_abi::diagnostic::UNSUPPORTED;
-use wavestart_abi::target::{Chooser, Request, Said};
-use wavestart_abi::{Diagnostic, reason};
+use wavestart_abi::report::InputKind;
+use wavestart_abi::stated::StatedKernel;
+use wavestart_abi::target::{Chooser, Request, Said, TARGET, TargetId};
+use wavestart_abi::{Diagnostic, Operand, Str, reason, text};
 
 use crate::file::Source;
-use crate::workspace::Reading;
+use crate::workspace::{EntryPoints, Reading};
 use crate::{Options, Workspace, run_line};
 
 pub(crate) fn read(workspace: &Workspace, sources: &[Source]) -> Reading {
+    let options = request(&workspace.options);
+    let main = workspace.files.first();
+    if let Some(main) = main.filter(|main| main.is_binary()) {
+        return binary(&main.bytes, &options);
+    }
     let text = sources.first().map_or("", |source| &source.text);
     let run_line = run_line::find(text);
-    let chooser = Chooser {
-        options: request(&workspace.options),
-        run_line: run_line.map(|line| line.request),
-    };
-    let _ = chooser;
+    let chooser = Chooser { options, run_line: run_line.as_ref().map(|line| line.request.clone()) };
+    let descriptor = main
+        .and_then(|main| main.bytes.as_slice().try_into().ok())
+        .filter(|_| text.contains("\0\0"));
+    if let Some(words) = descriptor.map(RawWords::from_descriptor).or_else(|| RawWords::parse(text))
+    {
+        let (kernel, diagnostics) = words.declare(&chooser);
+        return Reading::new(InputKind::Words, Vec::from_iter(kernel), diagnostics);
+    }
+    if wavestart_asm::looks_like_assembly(text) {
+        let of_run_line = run_line.iter().flat_map(|line| &line.defsyms);
+        let defsyms: Vec<String> = of_run_line.chain(&workspace.options.defsyms).cloned().collect();
+        return assembly(sources, &chooser, &defsyms);
+    }
     Reading::refused(Diagnostic::error(reason!(UNSUPPORTED, "No reader takes this input.")))
+}
+
+fn assembly(sources: &[Source], chooser: &Chooser, defsyms: &[String]) -> Reading {
+    let sources: Vec<_> = sources
+        .iter()
+        .map(|source| wavestart_asm::Source { name: &source.name, text: &source.text })
+        .collect();
+    let assembly = wavestart_asm::read(&sources, chooser, defsyms);
+    Reading {
+        missing_includes: assembly.missing_includes.iter().map(Str::to_string).collect(),
+        ..Reading::new(InputKind::Assembly, assembly.kernels, assembly.diagnostics)
+    }
+}
+
+/// A binary's target is a fact, so a processor in the options can only pick among its targets.
+fn binary(bytes: &[u8], options: &Request) -> Reading {
+    let wavestart_object::Binary { mut kernels, mut diagnostics } =
+        wavestart_object::read(bytes, options, wavestart_asm::parse_yaml);
+    if let Some(said) = options.processor.as_ref().filter(|_| !kernels.is_empty()) {
+        let name = TargetId::parse(&said.value).processor;
+        let is_wanted = |kernel: &Declared| {
+            kernel.target().processor.names().any(|own| own.eq_ignore_ascii_case(name))
+        };
+        if kernels.iter().any(is_wanted) {
+            kernels.retain(is_wanted);
+        } else {
+            let why = reason!(
+                TARGET,
+                "This binary has no code for {}. Each kernel is shown for the processor that it was built for.",
+                Operand::code(name)
+            );
+            diagnostics.push(Diagnostic::note(why));
+        }
+    }
+    let several_targets =
+        kernels.iter().any(|kernel| kernel.target().id() != kernels[0].target().id());
+    Reading::new(InputKind::Binary, InBinary { kernels, several_targets }, diagnostics)
+}
+
+impl EntryPoints for Vec<Declared> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        self[index].state(diagnostics)
+    }
+}
+
+struct InBinary {
+    kernels: Vec<Declared>,
+    several_targets: bool,
+}
+
+impl EntryPoints for InBinary {
+    fn count(&self) -> usize {
+        self.kernels.len()
+    }
+
+    /// With no line to point at, a finding must say which build of the kernel it is about.
+    fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        let first = diagnostics.len();
+        let kernel = self.kernels.state(index, diagnostics);
+        for found in diagnostics[first..].iter_mut().filter(|_| self.several_targets) {
+            found.message = found
+                .message
+                .clone()
+                .then(text!("That is in the build for {}.", kernel.target().id()));
+        }
+        kernel
+    }
 }
 
 fn request(options: &Options) -> Request {

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use wavestart_abi::diagnostic::LIMIT;
 use wavestart_abi::report::{InputKind, Kernel, Report, SCHEMA, Summary};
 use wavestart_abi::stated::{Launch, StatedKernel};
-use wavestart_abi::{Diagnostic, Operand, reason};
+use wavestart_abi::{Diagnostic, Operand, check, reason};
 
+use crate::demangle::demangle;
 use crate::file::{self, File, MAX_FILE_BYTES, MAX_TEXT_BYTES, Source};
 use crate::{Options, readers};
 
@@ -56,7 +57,7 @@ impl Reading {
     }
 
     pub fn refused(why: Diagnostic) -> Self {
-        Self::new(InputKind::Other, Vec::new(), vec![why])
+        Self::new(InputKind::Other, Vec::<StatedKernel>::new(), vec![why])
     }
 }
 
@@ -128,7 +129,10 @@ impl Analysis {
     }
 
     fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
-        self.reading.entry_points.state(index, diagnostics)
+        let mut kernel = self.reading.entry_points.state(index, diagnostics);
+        kernel.demangled = demangle(&kernel.name);
+        check::launch(&kernel, self.launch, diagnostics);
+        kernel
     }
 
     fn each<T>(&self, view: impl Fn(StatedKernel) -> T) -> (Vec<T>, Vec<Diagnostic>) {

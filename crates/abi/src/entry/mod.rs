@@ -70,6 +70,13 @@ impl EntryRegisters {
         self.next_sgpr
     }
 
+    /// The inputs that take user SGPRs, without any padding.
+    pub fn user_inputs(&self) -> impl Iterator<Item = &Placed> {
+        self.placed.iter().filter(|placed| {
+            matches!(placed.source.class(), InputClass::User | InputClass::Argument)
+        })
+    }
+
     pub fn find(&self, source: Source) -> Option<&Placed> {
         self.placed.iter().find(|placed| placed.source == source)
     }

@@ -121,6 +121,17 @@ impl Field {
         Operand::Code(name.clone()).link(ItemKind::Field.item(name))
     }
 
+    /// The directive that the assembler takes for it on this target.
+    pub fn directive(&self, target: &Target) -> Option<&'static str> {
+        let architected = target.has_architected_flat_scratch();
+        let set_up_by_code = [&ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, &ENABLE_SGPR_FLAT_SCRATCH_INIT];
+        let refused = !self.exists_on(target)
+            || (architected && set_up_by_code.contains(&self))
+            || (*self == WGP_MODE && !target.has_both_wave_sizes());
+        let names = if refused { &[] } else { self.directives };
+        if architected { names.last() } else { names.first() }.copied()
+    }
+
     pub fn rule(&self) -> Rule {
         *self.rule
     }

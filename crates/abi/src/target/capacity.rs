@@ -67,9 +67,15 @@ impl Target {
         (10 - steps.partition_point(|most| *most < sgprs) as u32).min(self.max_waves())
     }
 
+    /// The SGPRs that the hardware hands out at a time.
+    pub fn sgpr_allocation_granule(&self) -> u64 {
+        if self.since(Generation::Gfx8) { 16 } else { 8 }
+    }
+
     /// Each wave's share of the SGPR file when `waves` of them run, in whole granules.
     fn sgpr_share(&self, waves: u32) -> u64 {
-        let (file, granule) = if self.since(Generation::Gfx8) { (800, 16) } else { (512, 8) };
+        let file = if self.since(Generation::Gfx8) { 800 } else { 512 };
+        let granule = self.sgpr_allocation_granule();
         let handler = if self.has(Features::TRAP_HANDLER) { TRAP_HANDLER_SGPRS } else { 0 };
         (file / u64::from(waves.max(1))).saturating_sub(handler) / granule * granule
     }

@@ -83,6 +83,20 @@ impl Processor {
         [self.name].into_iter().chain(self.aliases.iter().copied())
     }
 
+    /// The major version, minor version and stepping, which the name spells.
+    pub fn version(&self) -> [u32; 3] {
+        let number = |digits: &str, radix| u32::from_str_radix(digits, radix).unwrap_or(0);
+        let Some(digits) = self.name.strip_prefix("gfx") else {
+            return [if self.features.contains(Features::FLAT_ADDRESSES) { 7 } else { 6 }, 0, 0];
+        };
+        if let Some(family) = digits.strip_suffix("-generic") {
+            let (major, minor) = family.split_once('-').unwrap_or((family, "0"));
+            return [number(major, 10), number(minor, 10), if family == "11" { 3 } else { 0 }];
+        }
+        let (major, rest) = digits.split_at(digits.len() - 2);
+        [number(major, 10), number(&rest[..1], 16), number(&rest[1..], 16)]
+    }
+
     pub fn is_r600(&self) -> bool {
         self.generation < Gfx6
     }

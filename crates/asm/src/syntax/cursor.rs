@@ -1,6 +1,7 @@
 //! Takes names, numbers, strings and punctuation from one line.
 
-use wavestart_abi::diagnostic::{LIMIT, SYNTAX};
+use wavestart_abi::declared::Place;
+use wavestart_abi::diagnostic::SYNTAX;
 use wavestart_abi::{Diagnostic, Operand, Reason, Span, reason};
 
 use super::Line;
@@ -87,6 +88,10 @@ impl<'t> Cursor<'t> {
     pub fn editable_from(&self, mark: usize) -> Option<Span> {
         let start = self.span.start.checked_add(mark as u32).filter(|_| !self.rewritten)?;
         Some(Span { start, end: start + self.text_from(mark).len() as u32, ..self.span })
+    }
+
+    pub fn place_from(&self, mark: usize) -> Place {
+        Place { span: self.span_from(mark), editable: !self.rewritten }
     }
 
     /// From here to the end of the statement.
@@ -190,7 +195,7 @@ impl<'t> Cursor<'t> {
             _ if digits.is_empty() => self.no_number(mark),
             Some(value) => Ok(value as i64),
             None => fail(
-                reason!(LIMIT, "{} does not fit in 64 bits.", Operand::code(token)),
+                reason!(SYNTAX, "{} does not fit in 64 bits.", Operand::code(token)),
                 self.span_from(mark),
             ),
         }

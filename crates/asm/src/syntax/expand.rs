@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smol_str::ToSmolStr;
+use wavestart_abi::declared::Place;
 use wavestart_abi::diagnostic::{LIMIT, SYNTAX, UNKNOWN_NAME};
 use wavestart_abi::{Diagnostic, Operand, Reason, Span, Str, reason};
 
@@ -21,7 +22,7 @@ pub struct Source<'a> {
 }
 
 pub enum Statement<'a> {
-    Label(Str, Span),
+    Label(Str, Place),
     /// A directive, an instruction or a bare comment, which starts at this offset of the line.
     Other(Line<'a>, usize),
 }
@@ -46,6 +47,8 @@ pub struct Expander<'a> {
     pub symbols: Symbols,
     /// The files that `.include` named and the workspace lacks.
     pub missing: Vec<Str>,
+    /// Whether reading stopped before the file's end, for want of a file or past a limit.
+    pub cut_short: bool,
     sources: &'a [Source<'a>],
     frames: Vec<Frame<'a>>,
     /// The rest of a line after its label.
@@ -73,6 +76,7 @@ impl<'a> Expander<'a> {
         Self {
             symbols,
             missing: Vec::new(),
+            cut_short: false,
             sources,
             frames: vec![Frame::File(Lines::new(main, 0))],
             pending: None,
@@ -97,8 +101,13 @@ impl<'a> Expander<'a> {
         })
     }
 
+    pub fn give_up(&mut self) {
+        self.cut_short = true;
+        self.stop();
+    }
+
     /// Reads nothing more.
-    pub fn stop(&mut self) {
+    fn stop(&mut self) {
         self.frames.clear();
         self.pending = None;
         self.conditions.leave_to(0);
@@ -106,7 +115,7 @@ impl<'a> Expander<'a> {
 
     fn refuse<T>(&mut self, why: Reason, span: Span) -> Parsed<T> {
         let span = self.call_site().unwrap_or(span);
-        self.stop();
+        self.give_up();
         fail(why, span)
     }
 
@@ -189,7 +198,10 @@ impl<'a> Expander<'a> {
                 continue;
             }
             if !first.is_empty() && cursor.eat(b':') {
-                let (label, rest) = (Statement::Label(first.into(), span), cursor.offset());
+                let (label, rest) = (
+                    Statement::Label(first.into(), Place { span, editable: !line.rewritten }),
+                    cursor.offset(),
+                );
                 self.pending = Some((line, rest));
                 return Ok(Some(label));
             } else if !first.is_empty() && cursor.eat(b'=') {
@@ -259,7 +271,9 @@ impl<'a> Expander<'a> {
                 depth = outer;
             }
             depth += usize::from(openers.contains(&first));
-            if !line.text.is_empty() {
+            if body.len() as u64 > limits::EXPANDED_LINES {
+                return self.too_long(opening);
+            } else if !line.text.is_empty() {
                 body.push(line);
             }
         }
@@ -382,7 +396,7 @@ impl<'a> Expander<'a> {
                 "The included file {} is not here, so reading stops. Name its folder with `-I`, or drop it on the page with this file.",
                 Operand::code(path)
             );
-            self.stop();
+            self.give_up();
             return fail(why, span);
         };
         let text = self.sources[file].text;

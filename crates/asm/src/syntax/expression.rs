@@ -66,7 +66,11 @@ impl Symbols {
         if let Expression::Number(number) = expression {
             return Ok(number);
         }
-        let span = cursor.span_from(mark);
+        self.known(expression, cursor.span_from(mark))
+    }
+
+    /// The expression's value, or an error at `span` if it is not a known number.
+    pub fn known(&mut self, expression: Expression, span: Span) -> Parsed<i64> {
         self.value(expression, span)?.known().map_or_else(|| not_a_number(span), Ok)
     }
 
@@ -95,6 +99,14 @@ impl Symbols {
         if depth > limits::EXPRESSION_DEPTH {
             let most = limits::EXPRESSION_DEPTH;
             let why = reason!(LIMIT, "This expression nests more than {} deep.", most);
+            return fail(why, cursor.rest_span());
+        }
+        if self.terms() > limits::PENDING_TERMS {
+            let why = reason!(
+                LIMIT,
+                "More than {} terms of expressions wait for a symbol.",
+                limits::PENDING_TERMS
+            );
             return fail(why, cursor.rest_span());
         }
         match cursor.peek() {

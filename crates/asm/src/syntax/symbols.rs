@@ -43,6 +43,8 @@ pub struct Symbols {
     numbered: FxHashMap<Str, u32>,
     /// Nodes found to have no value. A later definition may mend them, so each one clears this.
     faults: FxHashMap<u32, Fault>,
+    /// What the register counters are known to have reached, which saves looking them up.
+    counted: [i64; 3],
     /// The value of `.`.
     pub here: Value,
 }
@@ -56,7 +58,29 @@ impl Symbols {
             nodes: Vec::new(),
             numbered: FxHashMap::default(),
             faults: FxHashMap::default(),
+            counted: [-1; 3],
             here: Value::ANY,
+        }
+    }
+
+    pub(super) fn terms(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Keeps the symbols that count the SGPRs, VGPRs and AGPRs used so far at or above these.
+    pub fn count_registers(&mut self, used: [i64; 3]) {
+        let names = match self.target {
+            Some(target) if target.is_hsa() => {
+                [".amdgcn.next_free_sgpr", ".amdgcn.next_free_vgpr", ""]
+            }
+            _ => [".kernel.sgpr_count", ".kernel.vgpr_count", ".kernel.agpr_count"],
+        };
+        for file in 0..names.len() {
+            if used[file] > self.counted[file] {
+                let held = self.get(names[file]).and_then(|held| self.try_value(held)?.known());
+                self.counted[file] = held.unwrap_or(0).max(used[file]);
+                self.names.insert(names[file].into(), Expression::Number(self.counted[file]));
+            }
         }
     }
 
@@ -125,6 +149,7 @@ impl Symbols {
     }
 
     pub fn set(&mut self, name: &str, value: Expression) {
+        self.counted = [-1; 3];
         let Some(slot) = self.names.get_mut(name) else {
             self.names.insert(name.into(), value);
             return;

@@ -38,7 +38,7 @@ pub fn write(
         let field = Field::all().find(|field| field.name == shown.name && field.exists_on(target));
         let ignored =
             field == Some(&fields::GRANULATED_WAVEFRONT_SGPR_COUNT) && !target.allocates_sgprs();
-        match field.and_then(|field| directive(field, target)) {
+        match field.and_then(|field| field.directive(target)) {
             Some(_)
                 if shown.usual
                     && shown.value == 0
@@ -69,17 +69,6 @@ fn line(out: &mut String, directive: &str, value: u64, comment: &str) {
         "" => writeln!(out, "\t\t{setting}"),
         _ => writeln!(out, "\t\t{setting:<44} ; {comment}"),
     };
-}
-
-/// The directive that the assembler takes for a field on this target.
-fn directive(field: &Field, target: &Target) -> Option<&'static str> {
-    let architected = target.has_architected_flat_scratch();
-    let set_up_by_code =
-        [&fields::ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, &fields::ENABLE_SGPR_FLAT_SCRATCH_INIT];
-    let refused = (architected && set_up_by_code.contains(&field))
-        || (*field == fields::WGP_MODE && !target.has_both_wave_sizes());
-    let names = if refused { &[] } else { field.directives };
-    if architected { names.last() } else { names.first() }.copied()
 }
 
 /// The descriptor holds counts in blocks, and the directives take registers.

@@ -1,0 +1,415 @@
+//! Checks what each instruction reads against what the launch and the code have put there.
+
+use super::code::{Access, Action, Instruction, Registers, Role};
+use super::trace::{Held, RegisterSet, State, Trace};
+use super::{KERNARG_BOUNDS, Subject, UNREAD_INPUT, UNSET_REGISTER, WRONG_POINTER};
+use crate::entry::{Placed, Source, fixed_location};
+use crate::report::{InputClass, RegisterFile};
+use crate::{Diagnostic, Fix, Operand, Reason, Severity, Text, fields, reason, text};
+
+/// One mistake tends to repeat, so only its first few instances are told.
+const MOST_TOLD: usize = 8;
+const DISPATCH_PACKET_BYTES: i64 = 64;
+
+pub fn check(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnostic>) {
+    let declared = subject.declared;
+    let sizes = [
+        Some(declared.field(&fields::KERNARG_SIZE)).filter(|size| *size > 0),
+        declared.metadata_number(".kernarg_segment_size"),
+    ];
+    let mut reads = Reads {
+        subject,
+        launched: RegisterSet::launched(subject.entry),
+        kernarg_size: sizes.into_iter().flatten().max(),
+        told: RegisterSet::default(),
+        inputs_read: RegisterSet::default(),
+        stand_in: None,
+        found: Vec::new(),
+    };
+    trace.replay(|index, instruction, accesses, state| {
+        reads.visit(Step { index, instruction, state }, accesses)
+    });
+    if trace.sees_every_read() {
+        reads.unread_inputs();
+    }
+    found.append(&mut reads.found);
+}
+
+#[derive(Clone, Copy)]
+struct Step<'a> {
+    index: usize,
+    instruction: &'a Instruction,
+    state: &'a State,
+}
+
+struct Reads<'a> {
+    subject: &'a Subject<'a>,
+    launched: RegisterSet,
+    kernarg_size: Option<u64>,
+    told: RegisterSet,
+    inputs_read: RegisterSet,
+    /// The warning for a load that looks meant for the arguments, if their pointer goes unread.
+    stand_in: Option<Diagnostic>,
+    found: Vec<Diagnostic>,
+}
+
+impl Reads<'_> {
+    fn visit(&mut self, step: Step<'_>, accesses: &[Access]) {
+        for access in accesses.iter().filter(|access| access.role != Role::Write) {
+            let Registers { file, .. } = access.registers;
+            for number in
+                access.registers.numbers().filter(|number| step.state.fresh.has(file, *number))
+            {
+                self.inputs_read.insert(Registers { file, first: number as u16, count: 1 });
+            }
+            if access.role.reads() && self.found.len() < MOST_TOLD {
+                let problem = (self.unset(step, access))
+                    .or_else(|| self.not_a_pointer(step, access))
+                    .or_else(|| self.holds_no_argument(step, access));
+                self.tell(step, access, problem);
+            }
+        }
+        if let [result, source, ..] = accesses
+            && self.found.len() < MOST_TOLD
+        {
+            let problem =
+                self.load(step, result, source, accesses).or_else(|| self.absent_id(step, source));
+            self.tell(step, source, problem);
+        }
+    }
+
+    fn tell(&mut self, step: Step<'_>, access: &Access, problem: Option<(Reason, Option<Fix>)>) {
+        let Registers { file, first, .. } = access.registers;
+        if let Some(problem) = problem.filter(|_| !self.told.has(file, first.into())) {
+            self.told.insert(access.registers);
+            self.found.push(self.warning(step, access, problem));
+        }
+    }
+
+    fn warning(
+        &self,
+        step: Step<'_>,
+        access: &Access,
+        (why, fix): (Reason, Option<Fix>),
+    ) -> Diagnostic {
+        self.subject
+            .at(step.index, Severity::Warning, why, step.instruction.operand_span(access))
+            .with_fix(fix)
+    }
+
+    fn unset(&self, step: Step<'_>, access: &Access) -> Option<(Reason, Option<Fix>)> {
+        let Registers { file, .. } = access.registers;
+        let is_unset = |number: &usize| {
+            !step.state.written.has(file, *number) && !self.launched.has(file, *number)
+        };
+        let first = access.registers.numbers().find(is_unset)?;
+        // Much of a wide operand can be padding, but not of an address.
+        if access.role != Role::Address
+            && !access.registers.numbers().all(|number| is_unset(&number))
+        {
+            return None;
+        }
+        let (advice, fix) = match self.where_it_is(step, access) {
+            Some(known) => known,
+            None if file == RegisterFile::Ttmp || self.subject.body.generated => return None,
+            None => (self.what_the_launch_sets(file), None),
+        };
+        let unset = match access.registers.numbers().all(|number| is_unset(&number)) {
+            true => text!("it"),
+            false => text!(
+                "{}",
+                Operand::code(Registers { file, first: first as u16, count: 1 }.spelt())
+            ),
+        };
+        let read = Operand::code(access.registers.spelt());
+        let effect = if access.role == Role::Address {
+            "so the access goes to a stray address"
+        } else {
+            "so it holds what an earlier wave left"
+        };
+        Some((
+            reason!(
+                UNSET_REGISTER,
+                "{} is read, but neither the launch nor any path here sets {}, {}. {}",
+                read,
+                unset,
+                effect,
+                advice
+            ),
+            fix,
+        ))
+    }
+
+    fn what_the_launch_sets(&self, file: RegisterFile) -> Text {
+        let inputs = self
+            .subject
+            .entry
+            .placed
+            .iter()
+            .filter(|placed| placed.at.file == file && placed.source != Source::Padding);
+        let mut named: Vec<Text> =
+            inputs.map(|placed| text!("{} ({})", placed.link(), placed.name.clone())).collect();
+        match named.len() {
+            0 => text!("Write it first."),
+            1..=6 => text!("The launch sets only {}.", Operand::list(named)),
+            _ => text!("The last that the launch sets is {}.", named.pop().unwrap_or_default()),
+        }
+    }
+
+    /// The input that the code most likely expects in an unset register, and how to get it.
+    fn where_it_is(&self, step: Step<'_>, access: &Access) -> Option<(Text, Option<Fix>)> {
+        let (target, entry) = (self.subject.declared.target(), self.subject.entry);
+        let (file, first) = (access.registers.file, u32::from(access.registers.first));
+        let workgroup_ids = [Source::WorkgroupIdX, Source::WorkgroupIdY, Source::WorkgroupIdZ];
+        let past_inputs =
+            first.checked_sub(entry.next_sgpr().best() as u32).map(|past| past as usize);
+        let source = match (file, past_inputs) {
+            (RegisterFile::Sgpr, _)
+                if access.role == Role::Address && first < target.max_user_sgprs() =>
+            {
+                return matches!(step.instruction.action, Action::ScalarLoad(_))
+                    .then(|| self.kernarg_advice(step, access));
+            }
+            (RegisterFile::Sgpr, Some(past)) if target.has_workgroup_ids_in_ttmps() => {
+                *workgroup_ids.get(past)?
+            }
+            (RegisterFile::Sgpr, Some(past)) => {
+                workgroup_ids.into_iter().filter(|id| entry.find(*id).is_none()).nth(past)?
+            }
+            (RegisterFile::Ttmp, _) if first == 9 => Source::WorkgroupIdX,
+            (RegisterFile::Ttmp, _) if first == 7 => Source::WorkgroupIdY,
+            (RegisterFile::Vgpr, _) => *Source::WORKITEM_IDS.get(first as usize)?,
+            _ => return None,
+        };
+        // A compiler knows where its target puts an input, so there only a dropped enable is likely.
+        let elsewhere =
+            fixed_location(target, source).is_some_and(|at| (at.file, at.first) != (file, first));
+        if access.registers.count > 1 || self.subject.body.generated && elsewhere {
+            return None;
+        }
+        Some(match (entry.find(source), fixed_location(target, source)) {
+            (Some(placed), _) => self.point_to(step, access, placed),
+            (None, Some(at)) if elsewhere => {
+                let (enable, fix) = self.enable(source);
+                (
+                    text!(
+                        "On {}, {} comes in {}. {}",
+                        target.processor.name,
+                        source.name(),
+                        place_of(at),
+                        enable
+                    ),
+                    fix,
+                )
+            }
+            (None, _) => self.enable(source),
+        })
+    }
+
+    fn point_to(&self, step: Step<'_>, access: &Access, placed: &Placed) -> (Text, Option<Fix>) {
+        let intact = placed.at.bits.is_none()
+            && !step.state.written.has(placed.at.file, placed.at.first as usize);
+        let operand = step.instruction.operand_span(access).filter(|_| intact);
+        let spelt = placed.at.spelt();
+        let fix = operand
+            .map(|span| Fix::replace(text!("Read {}", Operand::code(spelt.clone())), span, spelt));
+        (text!("The {} is in {}.", placed.name.clone(), place_of(placed.at)), fix)
+    }
+
+    fn enable(&self, source: Source) -> (Text, Option<Fix>) {
+        let dimension = Source::WORKITEM_IDS.iter().position(|id| *id == source);
+        let field = source.field().unwrap_or(&fields::ENABLE_VGPR_WORKITEM_ID);
+        let value = dimension.unwrap_or(1) as u64;
+        (
+            text!("The {} is not passed unless {} is {}.", source.name(), field.link(), value),
+            self.subject.declared.set(field, value),
+        )
+    }
+
+    fn kernarg_advice(&self, step: Step<'_>, access: &Access) -> (Text, Option<Fix>) {
+        match self.subject.entry.find(Source::KernargPointer) {
+            Some(placed) => self.point_to(step, access, placed),
+            None => self.enable(Source::KernargPointer),
+        }
+    }
+
+    /// The input that the SGPR still holds, or a copy of.
+    fn input_in(&self, step: Step<'_>, registers: Registers) -> Option<&Placed> {
+        let Held::Launched(sgpr, _) = step.state.held(registers, 0) else { return None };
+        let holds = |placed: &&Placed| {
+            placed.at.file == RegisterFile::Sgpr
+                && (placed.at.first..placed.at.end()).contains(&sgpr.into())
+        };
+        self.subject.entry.placed.iter().find(holds)
+    }
+
+    fn not_a_pointer(&self, step: Step<'_>, access: &Access) -> Option<(Reason, Option<Fix>)> {
+        let loads = access.role == Role::Address
+            && matches!(step.instruction.action, Action::ScalarLoad(_));
+        let input = self.input_in(step, access.registers).filter(|_| loads)?;
+        let no_pointer = input.source.class() == InputClass::System
+            || matches!(
+                input.source,
+                Source::ScratchDescriptor | Source::DispatchId | Source::ScratchSize
+            );
+        no_pointer.then(|| {
+            let (advice, fix) = self.kernarg_advice(step, access);
+            let read = Operand::code(access.registers.spelt());
+            (reason!(WRONG_POINTER, "{} is used as an address, but it holds the {}, so the load reads the wrong memory or faults. {}", read, input.name.clone(), advice), fix)
+        })
+    }
+
+    fn holds_no_argument(&self, step: Step<'_>, access: &Access) -> Option<(Reason, Option<Fix>)> {
+        let (Held::Argument(offset), Some(size)) =
+            (step.state.held(access.registers, 0), self.kernarg_size)
+        else {
+            return None;
+        };
+        // A copy is no use of the value, and is followed anyway.
+        (u64::from(offset) >= size && step.instruction.action != Action::Add(0)).then(|| {
+            let (read, offset) = (Operand::code(access.registers.spelt()), Operand::Hex(offset.into()));
+            (reason!(KERNARG_BOUNDS, "{} was loaded from offset {}, past the {} of the kernarg segment, so it holds stale data. List the argument and raise the segment's size.", read, offset, Operand::count(size, "byte")), None)
+        })
+    }
+
+    fn load(
+        &mut self,
+        step: Step<'_>,
+        result: &Access,
+        base: &Access,
+        accesses: &[Access],
+    ) -> Option<(Reason, Option<Fix>)> {
+        let Action::ScalarLoad(Some(offset)) = step.instruction.action else { return None };
+        if let Some(offset) =
+            step.state.kernarg_offset(self.subject.entry, step.instruction.action, accesses)
+        {
+            let size = self
+                .kernarg_size
+                .filter(|size| u64::try_from(offset).ok().is_none_or(|offset| offset >= *size))?;
+            self.told.insert(result.registers);
+            let offset =
+                if offset < 0 { offset.to_string().into() } else { Operand::Hex(offset as u64) };
+            return Some((
+                reason!(
+                    KERNARG_BOUNDS,
+                    "This loads from offset {} of a kernarg segment of {}, so it gets stale data or faults. Correct the offset, or list the argument and raise the segment's size.",
+                    offset,
+                    Operand::count(size, "byte")
+                ),
+                None,
+            ));
+        }
+        let (input, (_, plus)) =
+            (self.input_in(step, base.registers)?, step.state.pointer(base.registers)?);
+        let offset = i64::from(offset) + i64::from(plus);
+        let is_pointer_argument =
+            |argument: &crate::declared::Listed| argument.offset == 0 && argument.size == 8;
+        let past_packet =
+            input.source == Source::DispatchPointer && offset >= DISPATCH_PACKET_BYTES;
+        let like_argument = matches!(input.source, Source::DispatchPointer | Source::QueuePointer)
+            && offset == 0
+            && result.registers.count >= 2
+            && self.subject.declared.args().iter().any(is_pointer_argument);
+        let problem = |doubt: &'static str| {
+            let ((advice, fix), read) =
+                (self.kernarg_advice(step, base), Operand::code(base.registers.spelt()));
+            (
+                reason!(
+                    WRONG_POINTER,
+                    "{} holds the {}, {}, so this does not load an argument. {}",
+                    read,
+                    input.name.clone(),
+                    doubt,
+                    advice
+                ),
+                fix,
+            )
+        };
+        if past_packet {
+            return Some(problem("and the packet ends at byte 64"));
+        } else if like_argument && self.stand_in.is_none() {
+            self.stand_in =
+                Some(self.warning(step, base, problem("and nothing reads the arguments")));
+        }
+        None
+    }
+
+    fn absent_id(&self, step: Step<'_>, source: &Access) -> Option<(Reason, Option<Fix>)> {
+        let (Action::TakeId(bit), target) =
+            (step.instruction.action, self.subject.declared.target())
+        else {
+            return None;
+        };
+        let untouched = source.registers
+            == Registers { file: RegisterFile::Vgpr, first: 0, count: 1 }
+            && !step.state.written.has(RegisterFile::Vgpr, 0);
+        let id = *Source::WORKITEM_IDS.get(usize::from(bit) / 10).filter(|_| untouched)?;
+        let (advice, fix) = match self.subject.entry.find(id) {
+            Some(_) if target.has_packed_workitem_ids() => return None,
+            Some(placed) => (
+                text!(
+                    "{} does not pack the ids: the {} is in {}.",
+                    target.processor.name,
+                    id.name(),
+                    placed.link()
+                ),
+                None,
+            ),
+            None => self.enable(id),
+        };
+        Some((
+            reason!(
+                UNSET_REGISTER,
+                "This takes bits {} to {} of `v0`, which the launch does not set. {}",
+                u32::from(bit),
+                u32::from(bit) + 9,
+                advice
+            ),
+            fix,
+        ))
+    }
+
+    fn unread_inputs(&mut self) {
+        let is_unread = |placed: &&Placed| {
+            (placed.at.first..placed.at.end())
+                .all(|number| !self.inputs_read.has(placed.at.file, number as usize))
+        };
+        if self.subject.entry.find(Source::KernargPointer).is_none_or(|placed| is_unread(&placed)) {
+            self.found.extend(self.stand_in.take());
+        }
+        // Compilers always ask for these, and scratch needs them whether or not the code names them.
+        let is_optional = |placed: &&Placed| {
+            !matches!(
+                placed.source,
+                Source::WorkItemIdX
+                    | Source::WorkgroupIdX
+                    | Source::Padding
+                    | Source::Preloaded
+                    | Source::ScratchDescriptor
+                    | Source::ScratchWaveOffset
+            )
+        };
+        let unread = self.subject.entry.placed.iter().filter(is_optional).filter(is_unread);
+        let unread: Vec<Text> = unread
+            .map(|placed| text!("the {} in {}", placed.name.clone(), placed.link()))
+            .collect();
+        if !unread.is_empty() {
+            let why = reason!(
+                UNREAD_INPUT,
+                "The code never reads {}. Turning an input off frees its registers, and moves those after it.",
+                Operand::list(unread)
+            );
+            self.found.push(
+                Diagnostic::note(why).at(self.subject.declared.span_of(&fields::USER_SGPR_COUNT)),
+            );
+        }
+    }
+}
+
+fn place_of(at: crate::entry::Location) -> Text {
+    let register = Operand::code(at.spelt());
+    match at.bits {
+        Some((bit, width)) => text!("bits {} to {} of {}", bit, bit + width - 1, register),
+        None => text!("{}", register),
+    }
+}
