@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wavestart_abi::check::code::{Body, Code};
+use wavestart_abi::check::code::{Body, Callee, Code};
 use wavestart_abi::declared::{self, Alignment, Config, Declared, Metadata};
 use wavestart_abi::diagnostic::{LIMIT, SYNTAX};
 use wavestart_abi::fields::Words;
@@ -177,9 +177,12 @@ impl Gathered {
         let mut starts: Vec<(usize, usize)> =
             functions.map(|label| (label.mark.section, label.mark.index)).collect();
         starts.sort_unstable();
+        // With one function and no symbol from elsewhere, a call has nowhere else to go.
+        let alone = starts.first() == starts.last() && !symbols.has_relocations && !self.generated;
+        let callee = if alone { Callee::Within } else { Callee::Anywhere };
         let mut codes: Vec<Arc<Code>> = Vec::new();
         for (index, section) in self.sections.iter_mut().enumerate() {
-            section.link(|to| {
+            section.link(callee, |to| {
                 Self::label(&self.labels, symbols, to)
                     .filter(|label| label.mark.section == index)
                     .map(|label| label.mark.index)

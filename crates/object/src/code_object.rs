@@ -216,7 +216,8 @@ impl<'a> CodeObject<'a> {
                 diagnostics.extend(why.map(|why| Diagnostic::error(why).about(&symbol.name())));
                 continue;
             };
-            kernel.linkage.local = !symbol.exported;
+            // Version 2 was loaded from the full symbol table.
+            kernel.linkage.local = !symbol.exported && !symbol.has_header;
             if let Some(code) = code.filter(|code| {
                 kernel.field(&fields::GROUP_SEGMENT_FIXED_SIZE) == 0 && code.len() <= searchable
             }) {

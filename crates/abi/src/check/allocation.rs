@@ -1,6 +1,6 @@
 //! Checks the registers that the code names against those that the wave is given.
 
-use super::code::{Access, Action};
+use super::code::{Access, Action, Instruction, Role};
 use super::trace::Trace;
 use super::{REGISTER_ALLOCATION, Subject};
 use crate::declared::{Block, Declared};
@@ -32,7 +32,13 @@ pub fn check(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnosti
     for (index, instruction, reached) in
         trace.possible().filter(|(_, instruction, _)| instruction.action != Action::Padding)
     {
-        for access in subject.body.code.accesses(instruction) {
+        for access in subject
+            .body
+            .code
+            .accesses(instruction)
+            .iter()
+            .filter(|access| access.role != Role::Perhaps)
+        {
             let Some(slots) = highest.get_mut(access.registers.file as usize) else { continue };
             for slot in &mut slots[usize::from(!reached)..] {
                 if slot.is_none_or(|old| old.access.registers.end() < access.registers.end()) {
@@ -45,6 +51,7 @@ pub fn check(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnosti
         highest.map_or(0, |highest| u64::from(highest.access.registers.end()))
     };
     let needed = highest.map(|[_, possible]| end(possible));
+    let split = subject.declared.accum_offset();
     for file in [Sgpr, Vgpr, Agpr] {
         let ([reached, possible], Some(room)) =
             (highest[file as usize], room(subject.declared, file))
@@ -62,6 +69,30 @@ pub fn check(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnosti
                 possible,
                 "If a computed jump leads here, a write is lost and a read gives another register's value.",
             ),
+            () if file == Vgpr && split.is_some_and(|split| end(possible) > split) => {
+                let is_product = |(_, instruction, _): (usize, &Instruction, bool)| {
+                    let sums = subject
+                        .body
+                        .code
+                        .accesses(instruction)
+                        .first()
+                        .map(|access| access.registers);
+                    instruction.action == Action::Matrix
+                        && sums.is_some_and(|sums| Some(sums.first.into()) == split)
+                };
+                match needed[Agpr as usize] == 0 && trace.possible().any(is_product) {
+                    true => (
+                        Severity::Note,
+                        possible,
+                        "The code names no AGPR and keeps its matrix sums there, so this looks meant.",
+                    ),
+                    false => (
+                        Severity::Warning,
+                        possible,
+                        "It is the same register as an AGPR, so a write to either changes both.",
+                    ),
+                }
+            }
             () if end(possible) > room.promised.max(room.declared) => (
                 Severity::Warning,
                 possible,
@@ -132,7 +163,7 @@ fn room(kernel: &Declared, file: RegisterFile) -> Option<Room> {
                 ),
                 false => counted(totals[0], "VGPR"),
             };
-            (totals.map(|total| total.min(split)), why)
+            ([totals[0].min(split), totals[1].min(split), totals[2]], why)
         }
         _ => (
             totals.map(|total| total + shared),

@@ -55,7 +55,14 @@ pub enum Flow {
     Jump(Option<u32>),
     /// To the destination or to the next instruction.
     Branch(Option<u32>),
-    Call,
+    Call(Callee),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Callee {
+    Anywhere,
+    /// A subroutine among the kernel's own instructions.
+    Within,
 }
 
 /// What an instruction does, where a check needs more than its operands.
@@ -72,6 +79,8 @@ pub enum Action {
     ScalarLoad(Option<i32>),
     /// It takes ten bits of its second operand, from this one up, as a packed work-item id has.
     TakeId(u8),
+    /// A matrix product, whose sums go to its first operand.
+    Matrix,
     Scratch,
     Lds,
     /// It is written for waves of this many lanes.
@@ -100,6 +109,8 @@ pub enum Role {
     Update,
     /// It may be read and it may be written.
     Unsure,
+    /// It may be written, and some of it may be no operand at all.
+    Perhaps,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,7 +136,7 @@ impl Code {
             let next = match self.instructions[index].flow {
                 Flow::Next => Some(index + 1),
                 Flow::Jump(to) => to.map(|to| to as usize).filter(|to| *to > index),
-                Flow::Stop | Flow::Branch(_) | Flow::Call => None,
+                Flow::Stop | Flow::Branch(_) | Flow::Call(_) => None,
             };
             next.filter(within)
         });
@@ -187,8 +198,12 @@ impl Role {
         matches!(self, Self::Read | Self::Address | Self::Update)
     }
 
+    pub fn may_read(self) -> bool {
+        self.reads() || self == Self::Unsure
+    }
+
     pub fn may_write(self) -> bool {
-        matches!(self, Self::Write | Self::Update | Self::Unsure)
+        matches!(self, Self::Write | Self::Update | Self::Unsure | Self::Perhaps)
     }
 }
 

@@ -4,6 +4,7 @@ use super::code::Action;
 use super::trace::Trace;
 use super::*;
 use crate::declared::{Block, Node, on_line};
+use crate::estimate::round_up;
 use crate::fields::rules::LAUNCHER_FIELDS;
 use crate::fields::{self, Field, Register};
 use crate::{Fix, Operand, Rule};
@@ -37,7 +38,9 @@ pub fn check(kernel: &Declared, entry: &EntryRegisters, found: &mut Vec<Diagnost
     found.extend(user_sgprs(kernel, entry));
     found.extend(SIZES.iter().filter_map(|size| two_sizes(kernel, size)));
     found.extend(
-        [wave_size(kernel), scratch_off(kernel), accum_offset(kernel)].into_iter().flatten(),
+        [wave_size(kernel), scratch_off(kernel), accum_offset(kernel), listed_vgprs(kernel)]
+            .into_iter()
+            .flatten(),
     );
     if kernel.target().is_hsa() {
         reserved(kernel, found);
@@ -142,6 +145,15 @@ fn accum_offset(kernel: &Declared) -> Option<Diagnostic> {
             split,
             total
         );
+        Diagnostic::warning(why).at(kernel.span)
+    })
+}
+
+/// Without instructions, the metadata's count is the only sign of what the code uses.
+fn listed_vgprs(kernel: &Declared) -> Option<Diagnostic> {
+    let (listed, encoded) = (kernel.metadata_number(".vgpr_count")?, kernel.encoded_vgprs()?);
+    (kernel.body.is_none() && listed > round_up(encoded, kernel.target().vgpr_allocation_granule())).then(|| {
+        let why = reason!(REGISTER_ALLOCATION, "The metadata says that the code uses {} VGPRs, and the descriptor gives it {}. A write past them is lost, and a read gives another register's value.", listed, encoded);
         Diagnostic::warning(why).at(kernel.span)
     })
 }

@@ -3,7 +3,7 @@
 use smol_str::format_smolstr;
 
 use super::Subject;
-use super::code::{Access, Role};
+use super::code::Access;
 use super::trace::State;
 use crate::entry::{KERNARG_POINTER, Placed, Source};
 use crate::report::PrologueLine;
@@ -60,7 +60,7 @@ fn inputs(subject: &Subject<'_>, state: &State, accesses: &[Access]) -> (Str, Re
     let is_read = |placed: &&Placed| {
         let reads = accesses
             .iter()
-            .filter(|access| access.role != Role::Write && access.registers.file == placed.at.file);
+            .filter(|access| access.role.may_read() && access.registers.file == placed.at.file);
         let mut numbers = reads.flat_map(|access| access.registers.numbers());
         placed.source != Source::Padding
             && numbers.any(|number| {

@@ -1,6 +1,6 @@
 //! Checks what each instruction reads against what the launch and the code have put there.
 
-use super::code::{Access, Action, Instruction, Registers, Role};
+use super::code::{Access, Action, Flow, Instruction, Registers, Role};
 use super::trace::{Held, RegisterSet, State, Trace};
 use super::{KERNARG_BOUNDS, Subject, UNREAD_INPUT, UNSET_REGISTER, WRONG_POINTER};
 use crate::entry::{Placed, Source, fixed_location};
@@ -55,7 +55,7 @@ struct Reads<'a> {
 
 impl Reads<'_> {
     fn visit(&mut self, step: Step<'_>, accesses: &[Access]) {
-        for access in accesses.iter().filter(|access| access.role != Role::Write) {
+        for access in accesses.iter().filter(|access| access.role.may_read()) {
             let Registers { file, .. } = access.registers;
             for number in
                 access.registers.numbers().filter(|number| step.state.fresh.has(file, *number))
@@ -112,6 +112,7 @@ impl Reads<'_> {
         let (advice, fix) = match self.where_it_is(step, access) {
             Some(known) => known,
             None if file == RegisterFile::Ttmp || self.subject.body.generated => return None,
+            None if self.is_discarded(step) => return None,
             None => (self.what_the_launch_sets(file), None),
         };
         let unset = match access.registers.numbers().all(|number| is_unset(&number)) {
@@ -138,6 +139,34 @@ impl Reads<'_> {
             ),
             fix,
         ))
+    }
+
+    /// Whether an instruction's one result is overwritten further on before anything reads it.
+    fn is_discarded(&self, step: Step<'_>) -> bool {
+        const LOOK_AHEAD: usize = 64;
+        let code = &self.subject.body.code;
+        let mut results =
+            code.accesses(step.instruction).iter().filter(|access| access.role.may_write());
+        let (Some(&Access { registers: result, .. }), None) = (results.next(), results.next())
+        else {
+            return false;
+        };
+        let overlaps = |access: &&Access| {
+            access.registers.file == result.file
+                && access.registers.first < result.end() as u16
+                && result.first < access.registers.end() as u16
+        };
+        let following =
+            code.instructions[step.index + 1..self.subject.body.range.end].iter().take(LOOK_AHEAD);
+        let mut uses =
+            following.take_while(|next| next.flow == Flow::Next).map(|next| code.accesses(next));
+        let next_use = uses.find(|accesses| accesses.iter().any(|access| overlaps(&access)));
+        next_use.is_some_and(|accesses| {
+            accesses
+                .iter()
+                .filter(overlaps)
+                .all(|access| (access.role, access.registers) == (Role::Write, result))
+        })
     }
 
     fn what_the_launch_sets(&self, file: RegisterFile) -> Text {

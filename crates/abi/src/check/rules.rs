@@ -19,7 +19,8 @@ rules! {
 
     /// A wave owns only the registers that its descriptor asks for, rounded up to the hardware's
     /// granule. Past them a write is lost and a read gives another register's value. Where VGPRs and
-    /// AGPRs share a file, `accum_offset` is the end of the one and the start of the other.
+    /// AGPRs share a file, `accum_offset` is the end of the one and the start of the other, and a VGPR past
+    /// it is an AGPR by another name.
     ///
     /// Only what the code names counts: an input that is never read does not. A function that the
     /// kernel calls is not followed.

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::code::{Access, Action, Code, Flow, Instruction, Registers};
+use super::code::{Access, Action, Callee, Code, Flow, Instruction, Registers};
 use super::{CHECKS_SKIPPED, Subject};
 use crate::entry::{EntryRegisters, Location, Source};
 use crate::report::RegisterFile;
@@ -164,11 +164,9 @@ impl State {
             }
         }
         let unseen = unseen_writes(instruction);
-        if unseen != RegisterSet::default() {
-            self.written.add(&unseen);
-            if unseen.has(RegisterFile::Sgpr, 0) {
-                self.held = [Held::Unknown; SGPRS];
-            }
+        self.written.add(&unseen);
+        if unseen.has(RegisterFile::Sgpr, 0) || matches!(instruction.flow, Flow::Call(_)) {
+            self.held = [Held::Unknown; SGPRS];
         }
     }
 
@@ -191,7 +189,7 @@ impl State {
 fn unseen_writes(instruction: &Instruction) -> RegisterSet {
     let mut set = RegisterSet::default();
     match (instruction.action, instruction.flow) {
-        (Action::Unknown, _) | (_, Flow::Call) => return RegisterSet::ALL,
+        (Action::Unknown, _) | (_, Flow::Call(Callee::Anywhere)) => return RegisterSet::ALL,
         (Action::Indexes(file), _) => set.set(file, 0..256, true),
         _ => {}
     }
@@ -259,7 +257,7 @@ impl<'a> Trace<'a> {
             match self.code.instructions[self.blocks[block].range.end - 1].flow {
                 Flow::Next => return ([next, None], false),
                 Flow::Stop => return ([None, None], false),
-                Flow::Call => (next, None),
+                Flow::Call(_) => (next, None),
                 Flow::Jump(to) => (None, to),
                 Flow::Branch(to) => (next, to),
             };
@@ -377,7 +375,7 @@ impl<'a> Trace<'a> {
         }
         self.reached().find_map(|(index, instruction)| match (instruction.action, instruction.flow) {
             (Action::Indexes(_), _) => Some((index, reason!(CHECKS_SKIPPED, "Registers are picked at run time from here on, so `unset-register` was skipped for their file, and `register-allocation` saw only the numbers as written."))),
-            (_, Flow::Call) => Some((index, reason!(CHECKS_SKIPPED, "A call may set any register, so {} were skipped after this one.", crate::text!(skipped)))),
+            (_, Flow::Call(Callee::Anywhere)) => Some((index, reason!(CHECKS_SKIPPED, "A call may set any register, so {} were skipped after this one.", crate::text!(skipped)))),
             _ => None,
         })
     }

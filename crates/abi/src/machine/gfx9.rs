@@ -1,21 +1,10 @@
 //! The registers and control flow of one GFX9 instruction.
 
 use super::opcodes::{self, Table};
-use super::{LITERAL, bits, reaches_lds};
+use super::{Decoded, Decoder, LITERAL, PLAIN, VECTOR, bits, reaches_lds};
 use crate::check::code::Role::{self, *};
-use crate::check::code::{Access, Action, Flow, Registers};
+use crate::check::code::{Action, Callee, Flow};
 use crate::report::RegisterFile::{self, *};
-use crate::target::{Generation, Target};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Decoded {
-    pub flow: Flow,
-    /// For a jump or branch, the words from the next instruction to its destination.
-    pub distance: Option<i16>,
-    pub action: Action,
-}
-
-const PLAIN: Decoded = Decoded { flow: Flow::Next, distance: None, action: Action::Other };
 
 fn doing(action: Action) -> Option<Decoded> {
     Some(Decoded { action, ..PLAIN })
@@ -25,60 +14,24 @@ fn going(flow: Flow, distance: Option<i16>) -> Option<Decoded> {
     Some(Decoded { flow, distance, ..PLAIN })
 }
 
-/// Adds the instruction's registers to `accesses`. `None` if it is not one that is known here.
-pub fn decode(
-    target: &Target,
-    first: u32,
-    second: u32,
-    accesses: &mut Vec<Access>,
-) -> Option<Decoded> {
-    let mut decoder = Decoder { target, first, second, accesses };
-    match first >> 26 {
-        _ if target.processor.generation != Generation::Gfx9 => None,
-        0..=31 => decoder.short_vector(),
-        32..=47 => match first >> 23 {
-            0x17f => decoder.program_control(),
-            0x17e => decoder.scalar_comparison(),
-            0x17d => decoder.scalar_unary(),
-            0x160.. => decoder.scalar_with_constant(),
-            _ => decoder.scalar_binary(),
-        },
-        48 => decoder.scalar_memory(),
-        52 => decoder.long_vector(),
-        54 => decoder.lds(),
-        55 => decoder.flat(),
-        56 => decoder.buffer(),
-        _ => None,
-    }
-}
-
-struct Decoder<'a> {
-    target: &'a Target,
-    first: u32,
-    second: u32,
-    accesses: &'a mut Vec<Access>,
-}
-
-/// The operand code of `v0`.
-const VECTOR: u32 = 256;
-
 impl Decoder<'_> {
-    /// Adds the registers that an operand code names, and says whether it names any.
-    fn operand_in(&mut self, vector_file: RegisterFile, code: u32, count: u16, role: Role) -> bool {
-        let (file, first) = match code {
-            _ if count == 0 => return false,
-            0..=101 => (Sgpr, code),
-            108..=123 => (Ttmp, code - 108),
-            VECTOR.. => (vector_file, code - VECTOR),
-            _ => return false,
-        };
-        let registers = Registers { file, first: first as u16, count };
-        self.accesses.push(Access { registers, role, columns: [0, 0] });
-        true
-    }
-
-    fn operand(&mut self, code: u32, count: u16, role: Role) -> bool {
-        self.operand_in(Vgpr, code, count, role)
+    pub(super) fn gfx9(&mut self) -> Option<Decoded> {
+        match self.first >> 26 {
+            0..=31 => self.short_vector(),
+            32..=47 => match self.first >> 23 {
+                0x17f => self.program_control(),
+                0x17e => self.scalar_comparison(),
+                0x17d => self.scalar_unary(),
+                0x160.. => self.scalar_with_constant(),
+                _ => self.scalar_binary(),
+            },
+            48 => self.scalar_memory(),
+            52 => self.long_vector(),
+            54 => self.lds(),
+            55 => self.flat(),
+            56 => self.buffer(),
+            _ => None,
+        }
     }
 
     /// The file that a memory instruction's data is in.
@@ -130,7 +83,7 @@ impl Decoder<'_> {
         match (opcode, self.scalar(opcodes::sop1, opcode, result)?) {
             (0 | 1, [true, true, _]) => doing(Action::Add(0)),
             (29, _) => going(Flow::Jump(None), None),
-            (30, _) => going(Flow::Call, None),
+            (30, _) => going(Flow::Call(Callee::Anywhere), None),
             (42..=45, _) => doing(Action::Indexes(Sgpr)),
             (50, _) => doing(Action::Indexes(Vgpr)),
             _ => Some(PLAIN),
@@ -144,7 +97,7 @@ impl Decoder<'_> {
             2..=13 | 18 => (1, Read, Flow::Next),
             14 | 15 => (1, Update, Flow::Next),
             20 => (0, Read, Flow::Next),
-            21 => (2, Write, Flow::Call),
+            21 => (2, Write, Flow::Call(Callee::Anywhere)),
             _ => return None,
         };
         self.operand(bits(self.first, 16, 7), count, role);
@@ -251,7 +204,7 @@ impl Decoder<'_> {
             self.operand_in(file(bits(self.second, 27, 1) == 1), sources[0], widths[0], Read);
             self.operand_in(file(bits(self.second, 28, 1) == 1), sources[1], widths[1], Read);
             self.operand_in(if sparse { Vgpr } else { sums }, sources[2], widths[2], Read);
-            return Some(PLAIN);
+            return doing(Action::Matrix);
         }
         self.vector_result(opcode, result, results);
         if matches!(opcode, 281..=286 | 480 | 481 | 488 | 489) {

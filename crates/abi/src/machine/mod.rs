@@ -1,15 +1,72 @@
 //! Machine code, as far as the checks need it: how long an instruction is on any processor from
-//! GFX8 on, and on GFX9 what it does. Tuned kernels are often published as `.long` words.
+//! GFX8 on, and what it does on GFX9 and, in outline, later. Tuned kernels are often published as `.long` words.
 
 mod gfx9;
 mod opcodes;
+mod rdna;
 
-pub use gfx9::{Decoded, decode};
-
+use crate::check::code::{Access, Action, Flow, Registers, Role};
+use crate::report::RegisterFile::{self, Sgpr, Ttmp, Vgpr};
 use crate::target::{Generation, Target};
 
 /// The operand code that stands for a constant in the next word.
 const LITERAL: u32 = 255;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Decoded {
+    pub flow: Flow,
+    /// For a jump or branch, the words from the next instruction to its destination.
+    pub distance: Option<i16>,
+    pub action: Action,
+}
+
+const PLAIN: Decoded = Decoded { flow: Flow::Next, distance: None, action: Action::Other };
+
+/// Adds the instruction's registers to `accesses`. `None` if it is not one that is known here.
+pub fn decode(
+    target: &Target,
+    first: u32,
+    second: u32,
+    accesses: &mut Vec<Access>,
+) -> Option<Decoded> {
+    let mut decoder = Decoder { target, first, second, accesses };
+    match target.processor.generation {
+        Generation::Gfx9 => decoder.gfx9(),
+        later if later > Generation::Gfx9 => decoder.outline(),
+        _ => None,
+    }
+}
+
+struct Decoder<'a> {
+    target: &'a Target,
+    first: u32,
+    second: u32,
+    accesses: &'a mut Vec<Access>,
+}
+
+/// The operand code of `v0`.
+const VECTOR: u32 = 256;
+
+impl Decoder<'_> {
+    /// Adds the registers that an operand code names, and says whether it names any.
+    fn operand_in(&mut self, vector_file: RegisterFile, code: u32, count: u16, role: Role) -> bool {
+        let (file, first) = match code {
+            _ if count == 0 => return false,
+            0..=101 => (Sgpr, code),
+            102..=105 if self.target.has_wave32() => (Sgpr, code),
+            108..=123 => (Ttmp, code - 108),
+            VECTOR.. => (vector_file, code - VECTOR),
+            _ => return false,
+        };
+        let registers = Registers { file, first: first as u16, count };
+        self.accesses.push(Access { registers, role, columns: [0, 0] });
+        true
+    }
+
+    fn operand(&mut self, code: u32, count: u16, role: Role) -> bool {
+        self.operand_in(Vgpr, code, count, role)
+    }
+}
 
 fn bits(word: u32, lowest: u32, width: u32) -> u32 {
     word >> lowest & ((1 << width) - 1)

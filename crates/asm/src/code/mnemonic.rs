@@ -1,6 +1,6 @@
 //! Sorts a mnemonic into a class that says what it does with its operands.
 
-use wavestart_abi::check::code::{Action, Flow, Role};
+use wavestart_abi::check::code::{Action, Callee, Flow, Role};
 use wavestart_abi::report::RegisterFile;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,7 +77,7 @@ const CLASSES: &[(&str, &str, Class)] = &[
     ("s_", "cbranch_scc cbranch_vcc cbranch_exec cbranch_cdbg", class(READ, Short).going(Flow::Branch(None))),
     ("s_", "subvector_loop", class(UNSURE, Short).going(Flow::Branch(None))),
     ("s_", "setpc set_pc add_pc", class(READ, Scalar).going(Flow::Jump(None))),
-    ("s_", "swappc swap_pc call_", class(WRITE, Short).going(Flow::Call)),
+    ("s_", "swappc swap_pc call_", class(WRITE, Short).going(Flow::Call(Callee::Anywhere))),
     ("s_", "set_gpr_idx_off", class(Ignored, Short)),
     ("s_", "set_gpr_idx", class(READ, Scalar).doing(INDEXES_VGPRS)),
     ("s_", "set_vgpr_msb", class(Ignored, Short).doing(INDEXES_VGPRS)),
@@ -112,11 +112,13 @@ const CLASSES: &[(&str, &str, Class)] = &[
     ("v_", "movrel swaprel", class(Two(Role::Unsure, Role::Unsure), Vector).doing(INDEXES_VGPRS)),
     ("v_", "swap_ permlane16_swap permlane32_swap", class(SWAP, Vector)),
     ("v_", "mfma_ld_scale wmma_ld_scale", class(READ, Vector)),
-    ("v_", "mac_ fmac_ pk_fmac dot2c dot4c dot8c dot2acc smfmac swmmac", class(UPDATE, Vector)),
+    ("v_", "mfma wmma", class(WRITE, Vector).doing(Action::Matrix)),
+    ("v_", "smfmac swmmac", class(UPDATE, Vector).doing(Action::Matrix)),
+    ("v_", "mac_ fmac_ pk_fmac dot2c dot4c dot8c dot2acc", class(UPDATE, Vector)),
     ("v_", "accvgpr add align and ashr bcnt bfe bfi bfm bfrev bitop ceil cls clz cos ctz cube cvt div_f dot exp \
-            ffb floor fma fract frexp interp ldexp lerp log lshl lshr mad max mbcnt med3 mfma min mov_ mqsad \
+            ffb floor fma fract frexp interp ldexp lerp log lshl lshr mad max mbcnt med3 min mov_ mqsad \
             msad mul not or pack perm pk_ prng qsad rcp readfirstlane readlane rndne rsq s_ sad sat screen sin \
-            sqrt sub tanh trig trunc wmma writelane xad xnor xor", class(WRITE, Vector)),
+            sqrt sub tanh trig trunc writelane xad xnor xor", class(WRITE, Vector)),
 
     ("ds_", "swizzle permute bpermute", class(WRITE, Lds)),
     ("ds_", "bvh_stack", class(Two(Role::Write, Role::Update), Lds).doing(Action::Lds)),

@@ -1,7 +1,7 @@
 //! One section: how far it has got, how it is aligned, and its instructions.
 
 use rustc_hash::FxHashMap;
-use wavestart_abi::check::code::{Action, Bytes, Code, Flow, Instruction};
+use wavestart_abi::check::code::{Action, Bytes, Callee, Code, Flow, Instruction};
 use wavestart_abi::declared::Alignment;
 use wavestart_abi::diagnostic::LIMIT;
 use wavestart_abi::target::Target;
@@ -139,9 +139,18 @@ impl Section {
         self.push(Effects::of(Action::Unknown, size), span)
     }
 
-    /// Points each branch at its destination, where that is known.
-    pub fn link(&mut self, mut label: impl FnMut(crate::syntax::Expression) -> Option<usize>) {
+    /// Points each branch at its destination, where that is known, and says where calls go.
+    pub fn link(
+        &mut self,
+        callee: Callee,
+        mut label: impl FnMut(crate::syntax::Expression) -> Option<usize>,
+    ) {
         let instructions = &mut self.code.instructions;
+        for instruction in
+            instructions.iter_mut().filter(|instruction| matches!(instruction.flow, Flow::Call(_)))
+        {
+            instruction.flow = Flow::Call(callee);
+        }
         for (index, destination) in self.branches.drain(..) {
             let to = match destination {
                 Destination::Label(expression) => label(expression),

@@ -158,6 +158,7 @@ impl Symbols {
         if cursor.adjacent() == b'@' {
             // A relocation, which only the linker can work out.
             cursor.take_while(|byte| byte == b'@' || continues_name(byte));
+            self.has_relocations = true;
             return Ok(self.constant(Value::ANY));
         }
         if cursor.peek() != b'(' {

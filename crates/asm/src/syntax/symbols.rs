@@ -45,6 +45,8 @@ pub struct Symbols {
     faults: FxHashMap<u32, Fault>,
     /// What the register counters are known to have reached, which saves looking them up.
     counted: [i64; 3],
+    /// Whether any expression asks the linker for a value.
+    pub has_relocations: bool,
     /// The value of `.`.
     pub here: Value,
 }
@@ -59,6 +61,7 @@ impl Symbols {
             numbered: FxHashMap::default(),
             faults: FxHashMap::default(),
             counted: [-1; 3],
+            has_relocations: false,
             here: Value::ANY,
         }
     }
