@@ -192,12 +192,15 @@ impl Gathered {
         for (kernel, label) in kernels.iter_mut().zip(entries) {
             let Some(Label { mark, place, .. }) = label else { continue };
             let (section, code) = (&self.sections[mark.section], &codes[mark.section]);
-            let next =
-                starts.get(starts.partition_point(|start| *start <= (mark.section, mark.index)));
-            let range = mark.index
-                ..next
-                    .filter(|(section, _)| *section == mark.section)
-                    .map_or(code.instructions.len(), |(_, index)| *index);
+            let here = (mark.section, mark.index);
+            let next = starts.get(starts.partition_point(|start| *start <= here)).copied();
+            let size = self.ends.get(&kernel.name);
+            let sized =
+                size.and_then(|(_, end)| named(end)).map(|end| (end.mark.section, end.mark.index));
+            let ends =
+                next.into_iter().chain(sized).filter(|end| end.0 == mark.section && *end >= here);
+            let range =
+                mark.index..ends.map(|(_, index)| index).min().unwrap_or(code.instructions.len());
             let text = |index: usize| {
                 let span = code.instructions[index].span;
                 let written = || {
@@ -218,7 +221,7 @@ impl Gathered {
             });
             let others = [
                 kernel.span.filter(|_| kernel.metadata.is_none() || kernel.has_known_inputs()),
-                self.ends.get(&kernel.name).copied(),
+                size.map(|(span, _)| *span),
             ];
             kernel.span = Some(others.into_iter().flatten().fold(place.span, cover));
             if kernel.target().is_hsa() {

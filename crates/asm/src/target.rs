@@ -1,6 +1,7 @@
 //! What a file says about its target. This is needed before reading, as `.if` can ask for it.
 
 use wavestart_abi::declared::{self, parse_number};
+use wavestart_abi::fields::Register;
 use wavestart_abi::target::{Os, Request, Said};
 use wavestart_abi::{Diagnostic, Span};
 
@@ -88,10 +89,14 @@ fn implied_triple(sources: &[Source<'_>]) -> Option<Said> {
             memchr::memmem::find(main.text.as_bytes(), word.as_bytes()).is_some()
         })
     };
+    let first_register =
+        || Register::at_address(parse_number(operand_of(sources, ".long")?.0)?.try_into().ok()?);
     match () {
         () if mentions("amdgpu_pal_metadata") => Said::at(Os::Pal.triple(), None),
         () if !mentions(".AMDGPU.config") => None,
-        () if mentions("CF_END") => Said::at("r600--", None),
+        () if first_register().is_some_and(|register| register >= Register::R600Pixel) => {
+            Said::at("r600--", None)
+        }
         () => Said::at(Os::Mesa.triple(), None),
     }
 }

@@ -11,7 +11,7 @@ use crate::{Certainty, Operand, Reason, Str, reason, text};
 
 pub fn annotate(subject: &Subject<'_>) -> Vec<PrologueLine> {
     let (code, entry) = (&subject.body.code, subject.entry);
-    let mut state = State::at_launch(entry);
+    let mut state = State::at_launch(entry, true);
     let line = |(index, text): (usize, &Str)| {
         let instruction = &code.instructions[index];
         let accesses = code.accesses(instruction);

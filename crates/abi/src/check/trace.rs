@@ -54,9 +54,11 @@ impl RegisterSet {
     }
 
     /// The registers that the launch gives a value.
-    pub fn launched(entry: &EntryRegisters) -> Self {
+    fn launched(entry: &EntryRegisters, preloads: bool) -> Self {
         let mut set = Self::default();
-        for placed in entry.placed.iter().filter(|placed| placed.source != Source::Padding) {
+        let is_filled =
+            |source| source != Source::Padding && (preloads || source != Source::Preloaded);
+        for placed in entry.placed.iter().filter(|placed| is_filled(placed.source)) {
             let Location { file, first, .. } = placed.at;
             set.set(file, first as usize..placed.at.end() as usize, true);
         }
@@ -84,8 +86,9 @@ pub struct State {
 }
 
 impl State {
-    pub fn at_launch(entry: &EntryRegisters) -> Self {
-        let fresh = RegisterSet::launched(entry);
+    /// Only firmware that `preloads` fills the registers of preloaded arguments.
+    pub fn at_launch(entry: &EntryRegisters, preloads: bool) -> Self {
+        let fresh = RegisterSet::launched(entry, preloads);
         let start = |sgpr| {
             if fresh.has(RegisterFile::Sgpr, sgpr) {
                 Held::Launched(sgpr as u8, 0)
@@ -280,7 +283,7 @@ impl<'a> Trace<'a> {
     }
 
     fn solve(&mut self, roots: &[usize], range: Range<usize>) {
-        let launch = State::at_launch(self.entry);
+        let launch = State::at_launch(self.entry, true);
         let mut anywhere = RegisterSet::default();
         for instruction in
             &self.code.instructions[if self.first_leap.is_some() { range } else { 0..0 }]
@@ -293,11 +296,18 @@ impl<'a> Trace<'a> {
         let landed = State { written: anywhere, fresh: launch.fresh, held: [Held::Unknown; SGPRS] };
         let mut pending = BTreeSet::new();
         for (index, block) in self.blocks.iter_mut().enumerate() {
-            let lost = !block.reached && self.first_leap.is_some();
-            if lost || roots.contains(&index) {
-                block.state = Some(Box::new(if lost { landed.clone() } else { launch.clone() }));
-                pending.insert(index);
-            }
+            let mut instructions = self.code.instructions[block.range.clone()].iter();
+            let state = match roots {
+                [header, _] if *header == index => State::at_launch(self.entry, false),
+                _ if roots.contains(&index) => launch.clone(),
+                _ if block.reached || self.first_leap.is_none() => continue,
+                _ if instructions.all(|instruction| instruction.action == Action::Padding) => {
+                    continue;
+                }
+                _ => landed.clone(),
+            };
+            block.state = Some(Box::new(state));
+            pending.insert(index);
         }
         while let Some(index) = pending.pop_first() {
             let Block { range, state: Some(state), .. } = &mut self.blocks[index] else { continue };

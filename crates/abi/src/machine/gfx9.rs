@@ -192,10 +192,15 @@ impl Decoder<'_> {
 
     fn long_vector(&mut self) -> Option<Decoded> {
         let opcode = bits(self.first, 16, 10);
-        let [results, widths @ ..] = self.vector_widths(opcode)?;
+        let [results, mut widths @ ..] = self.vector_widths(opcode)?;
+        if matches!(opcode, 941 | 942) {
+            // Each factor's format says whether its elements have 8, 6 or 4 bits.
+            let formats = [bits(self.first, 8, 3), bits(self.second, 29, 3)];
+            [widths[0], widths[1]] = formats.map(|format| 8 - (format.min(4) & !1) as u16);
+        }
         let (result, sources) =
             (bits(self.first, 0, 8), [0, 9, 18].map(|lowest| bits(self.second, lowest, 9)));
-        if matches!(opcode, 949..=983 | 986..) {
+        if matches!(opcode, 941 | 942 | 949..=983 | 986..) {
             let file = |accumulates: bool| if accumulates { Agpr } else { Vgpr };
             let sums = file(!self.target.has_unified_vgprs() || bits(self.first, 15, 1) == 1);
             // A sparse product adds to its destination, and takes its indices last.

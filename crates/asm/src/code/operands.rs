@@ -38,7 +38,7 @@ fn is_flag(word: &str) -> bool {
     matches!(
         word,
         "offen" | "idxen" | "addr64" | "glc" | "slc" | "dlc" | "scc" | "sc0" | "sc1" | "nt" | "nv" | "tfe" | "lwe"
-            | "gds" | "lds" | "clamp" | "high" | "unorm" | "da" | "a16" | "d16" | "r128" | "done" | "compr" | "vm"
+            | "gds" | "lds" | "clamp" | "high" | "unorm" | "da"  | "d16" | "r128" | "done" | "compr" | "vm"
             | "row_mirror" | "row_half_mirror" | "row_en" | "scale_offset" | "matrix_a_reuse" | "matrix_b_reuse"
     )
 }

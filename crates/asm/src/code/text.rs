@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use wavestart_abi::Str;
-use wavestart_abi::check::code::{Access, Action, Bytes, Flow, Role};
+use wavestart_abi::check::code::{Access, Action, Bytes, Flow, Registers, Role};
 use wavestart_abi::diagnostic::SYNTAX;
 use wavestart_abi::report::RegisterFile;
 
@@ -70,6 +70,16 @@ impl TextReader {
             Err(error) if error.rule == SYNTAX => return Ok(None),
             parsed => parsed?,
         }
+        if class.encoding == Encoding::Image {
+            // After an image instruction's operands, `a16` is a modifier and no AGPR.
+            let a16 = Registers { file: RegisterFile::Agpr, first: 16, count: 1 };
+            self.operands
+                .list
+                .iter_mut()
+                .skip(2)
+                .filter(|operand| matches!(operand, Operand::Registers(named) if *named == a16))
+                .for_each(|operand| *operand = Operand::Named(None));
+        }
         self.add_accesses(class, accesses);
         Ok(Some(Effects {
             size: self.size(class.encoding, mnemonic),
@@ -128,7 +138,9 @@ impl TextReader {
     fn action(&self, class: Class) -> Action {
         use Operand::{Named, Registers, Value};
         let constant = |value: &Expression| match value {
-            Expression::Number(number) => i32::try_from(*number).ok(),
+            Expression::Number(number) => {
+                (-1 << 31..1 << 32).contains(number).then_some(*number as i32)
+            }
             Expression::Node(_) => None,
         };
         let list = self.operands.list.as_slice();

@@ -80,7 +80,11 @@ impl<'a> Reader<'a> {
             }
             ".size" => {
                 self.count_item(span)?;
-                self.gathered.ends.insert(cursor.name()?.into(), statement);
+                let name = cursor.name()?;
+                cursor.expect(",")?;
+                self.gathered
+                    .ends
+                    .insert(name.into(), (statement, cursor.word().unwrap_or_default().into()));
             }
             ".amdhsa_kernel" => self.kernel_block(statement, cursor)?,
             ".amd_kernel_code_t" => self.header_block(span)?,

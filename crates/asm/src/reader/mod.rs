@@ -44,8 +44,8 @@ pub struct Gathered {
     pub labels: Vec<Label>,
     pub functions: FxHashSet<Str>,
     pub exported: FxHashSet<Str>,
-    /// Where each `.size` directive is.
-    pub ends: FxHashMap<Str, Span>,
+    /// Each function's `.size` directive, and the label that it measures up to.
+    pub ends: FxHashMap<Str, (Span, Str)>,
     pub blocks: Vec<WrittenBlock>,
     pub headers: Vec<WrittenHeader>,
     pub documents: Vec<Node>,

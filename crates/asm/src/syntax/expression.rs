@@ -186,6 +186,8 @@ impl Symbols {
             ("min", _) => fold(Min),
             ("or", _) => fold(Or),
             ("alignto", [_, _]) => fold(AlignTo),
+            // It forces a literal, so the operand must not pass for a short constant.
+            ("lit" | "lit64", &[Expression::Number(number)]) => self.constant(Value::exact(number)),
             ("lit" | "lit64", &[inner]) => inner,
             ("extrasgprs", &[a, b, c]) => self.function(Function::ExtraSgprs, [a, b, c]),
             ("totalnumvgprs", &[a, b]) => self.function(Function::TotalVgprs, [a, b, zero]),

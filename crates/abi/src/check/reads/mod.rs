@@ -1,9 +1,11 @@
 //! Checks what each instruction reads against what the launch and the code have put there.
 
+mod advice;
+
 use super::code::{Access, Action, Flow, Instruction, Registers, Role};
 use super::trace::{Held, RegisterSet, State, Trace};
 use super::{KERNARG_BOUNDS, Subject, UNREAD_INPUT, UNSET_REGISTER, WRONG_POINTER};
-use crate::entry::{Placed, Source, fixed_location};
+use crate::entry::{Placed, Source};
 use crate::report::{InputClass, RegisterFile};
 use crate::{Diagnostic, Fix, Operand, Reason, Severity, Text, fields, reason, text};
 
@@ -19,7 +21,6 @@ pub fn check(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnosti
     ];
     let mut reads = Reads {
         subject,
-        launched: RegisterSet::launched(subject.entry),
         kernarg_size: sizes.into_iter().flatten().max(),
         told: RegisterSet::default(),
         inputs_read: RegisterSet::default(),
@@ -35,6 +36,8 @@ pub fn check(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnosti
     found.append(&mut reads.found);
 }
 
+type Problem = (Reason, Option<Fix>);
+
 #[derive(Clone, Copy)]
 struct Step<'a> {
     index: usize,
@@ -44,7 +47,6 @@ struct Step<'a> {
 
 struct Reads<'a> {
     subject: &'a Subject<'a>,
-    launched: RegisterSet,
     kernarg_size: Option<u64>,
     told: RegisterSet,
     inputs_read: RegisterSet,
@@ -78,7 +80,7 @@ impl Reads<'_> {
         }
     }
 
-    fn tell(&mut self, step: Step<'_>, access: &Access, problem: Option<(Reason, Option<Fix>)>) {
+    fn tell(&mut self, step: Step<'_>, access: &Access, problem: Option<Problem>) {
         let Registers { file, first, .. } = access.registers;
         if let Some(problem) = problem.filter(|_| !self.told.has(file, first.into())) {
             self.told.insert(access.registers);
@@ -86,21 +88,16 @@ impl Reads<'_> {
         }
     }
 
-    fn warning(
-        &self,
-        step: Step<'_>,
-        access: &Access,
-        (why, fix): (Reason, Option<Fix>),
-    ) -> Diagnostic {
+    fn warning(&self, step: Step<'_>, access: &Access, (why, fix): Problem) -> Diagnostic {
         self.subject
             .at(step.index, Severity::Warning, why, step.instruction.operand_span(access))
             .with_fix(fix)
     }
 
-    fn unset(&self, step: Step<'_>, access: &Access) -> Option<(Reason, Option<Fix>)> {
+    fn unset(&self, step: Step<'_>, access: &Access) -> Option<Problem> {
         let Registers { file, .. } = access.registers;
         let is_unset = |number: &usize| {
-            !step.state.written.has(file, *number) && !self.launched.has(file, *number)
+            !step.state.written.has(file, *number) && !step.state.fresh.has(file, *number)
         };
         let first = access.registers.numbers().find(is_unset)?;
         // Much of a wide operand can be padding, but not of an address.
@@ -169,99 +166,6 @@ impl Reads<'_> {
         })
     }
 
-    fn what_the_launch_sets(&self, file: RegisterFile) -> Text {
-        let inputs = self
-            .subject
-            .entry
-            .placed
-            .iter()
-            .filter(|placed| placed.at.file == file && placed.source != Source::Padding);
-        let mut named: Vec<Text> =
-            inputs.map(|placed| text!("{} ({})", placed.link(), placed.name.clone())).collect();
-        match named.len() {
-            0 => text!("Write it first."),
-            1..=6 => text!("The launch sets only {}.", Operand::list(named)),
-            _ => text!("The last that the launch sets is {}.", named.pop().unwrap_or_default()),
-        }
-    }
-
-    /// The input that the code most likely expects in an unset register, and how to get it.
-    fn where_it_is(&self, step: Step<'_>, access: &Access) -> Option<(Text, Option<Fix>)> {
-        let (target, entry) = (self.subject.declared.target(), self.subject.entry);
-        let (file, first) = (access.registers.file, u32::from(access.registers.first));
-        let workgroup_ids = [Source::WorkgroupIdX, Source::WorkgroupIdY, Source::WorkgroupIdZ];
-        let past_inputs =
-            first.checked_sub(entry.next_sgpr().best() as u32).map(|past| past as usize);
-        let source = match (file, past_inputs) {
-            (RegisterFile::Sgpr, _)
-                if access.role == Role::Address && first < target.max_user_sgprs() =>
-            {
-                return matches!(step.instruction.action, Action::ScalarLoad(_))
-                    .then(|| self.kernarg_advice(step, access));
-            }
-            (RegisterFile::Sgpr, Some(past)) if target.has_workgroup_ids_in_ttmps() => {
-                *workgroup_ids.get(past)?
-            }
-            (RegisterFile::Sgpr, Some(past)) => {
-                workgroup_ids.into_iter().filter(|id| entry.find(*id).is_none()).nth(past)?
-            }
-            (RegisterFile::Ttmp, _) if first == 9 => Source::WorkgroupIdX,
-            (RegisterFile::Ttmp, _) if first == 7 => Source::WorkgroupIdY,
-            (RegisterFile::Vgpr, _) => *Source::WORKITEM_IDS.get(first as usize)?,
-            _ => return None,
-        };
-        // A compiler knows where its target puts an input, so there only a dropped enable is likely.
-        let elsewhere =
-            fixed_location(target, source).is_some_and(|at| (at.file, at.first) != (file, first));
-        if access.registers.count > 1 || self.subject.body.generated && elsewhere {
-            return None;
-        }
-        Some(match (entry.find(source), fixed_location(target, source)) {
-            (Some(placed), _) => self.point_to(step, access, placed),
-            (None, Some(at)) if elsewhere => {
-                let (enable, fix) = self.enable(source);
-                (
-                    text!(
-                        "On {}, {} comes in {}. {}",
-                        target.processor.name,
-                        source.name(),
-                        place_of(at),
-                        enable
-                    ),
-                    fix,
-                )
-            }
-            (None, _) => self.enable(source),
-        })
-    }
-
-    fn point_to(&self, step: Step<'_>, access: &Access, placed: &Placed) -> (Text, Option<Fix>) {
-        let intact = placed.at.bits.is_none()
-            && !step.state.written.has(placed.at.file, placed.at.first as usize);
-        let operand = step.instruction.operand_span(access).filter(|_| intact);
-        let spelt = placed.at.spelt();
-        let fix = operand
-            .map(|span| Fix::replace(text!("Read {}", Operand::code(spelt.clone())), span, spelt));
-        (text!("The {} is in {}.", placed.name.clone(), place_of(placed.at)), fix)
-    }
-
-    fn enable(&self, source: Source) -> (Text, Option<Fix>) {
-        let dimension = Source::WORKITEM_IDS.iter().position(|id| *id == source);
-        let field = source.field().unwrap_or(&fields::ENABLE_VGPR_WORKITEM_ID);
-        let value = dimension.unwrap_or(1) as u64;
-        (
-            text!("The {} is not passed unless {} is {}.", source.name(), field.link(), value),
-            self.subject.declared.set(field, value),
-        )
-    }
-
-    fn kernarg_advice(&self, step: Step<'_>, access: &Access) -> (Text, Option<Fix>) {
-        match self.subject.entry.find(Source::KernargPointer) {
-            Some(placed) => self.point_to(step, access, placed),
-            None => self.enable(Source::KernargPointer),
-        }
-    }
-
     /// The input that the SGPR still holds, or a copy of.
     fn input_in(&self, step: Step<'_>, registers: Registers) -> Option<&Placed> {
         let Held::Launched(sgpr, _) = step.state.held(registers, 0) else { return None };
@@ -272,7 +176,7 @@ impl Reads<'_> {
         self.subject.entry.placed.iter().find(holds)
     }
 
-    fn not_a_pointer(&self, step: Step<'_>, access: &Access) -> Option<(Reason, Option<Fix>)> {
+    fn not_a_pointer(&self, step: Step<'_>, access: &Access) -> Option<Problem> {
         let loads = access.role == Role::Address
             && matches!(step.instruction.action, Action::ScalarLoad(_));
         let input = self.input_in(step, access.registers).filter(|_| loads)?;
@@ -288,7 +192,7 @@ impl Reads<'_> {
         })
     }
 
-    fn holds_no_argument(&self, step: Step<'_>, access: &Access) -> Option<(Reason, Option<Fix>)> {
+    fn holds_no_argument(&self, step: Step<'_>, access: &Access) -> Option<Problem> {
         let (Held::Argument(offset), Some(size)) =
             (step.state.held(access.registers, 0), self.kernarg_size)
         else {
@@ -307,7 +211,7 @@ impl Reads<'_> {
         result: &Access,
         base: &Access,
         accesses: &[Access],
-    ) -> Option<(Reason, Option<Fix>)> {
+    ) -> Option<Problem> {
         let Action::ScalarLoad(Some(offset)) = step.instruction.action else { return None };
         if let Some(offset) =
             step.state.kernarg_offset(self.subject.entry, step.instruction.action, accesses)
@@ -363,7 +267,7 @@ impl Reads<'_> {
         None
     }
 
-    fn absent_id(&self, step: Step<'_>, source: &Access) -> Option<(Reason, Option<Fix>)> {
+    fn absent_id(&self, step: Step<'_>, source: &Access) -> Option<Problem> {
         let (Action::TakeId(bit), target) =
             (step.instruction.action, self.subject.declared.target())
         else {
@@ -432,13 +336,5 @@ impl Reads<'_> {
                 Diagnostic::note(why).at(self.subject.declared.span_of(&fields::USER_SGPR_COUNT)),
             );
         }
-    }
-}
-
-fn place_of(at: crate::entry::Location) -> Text {
-    let register = Operand::code(at.spelt());
-    match at.bits {
-        Some((bit, width)) => text!("bits {} to {} of {}", bit, bit + width - 1, register),
-        None => text!("{}", register),
     }
 }

@@ -1,0 +1,8 @@
+.amdgcn_target "amdgcn-amd-amdhsa--gfx802"
+.rodata
+.amdhsa_kernel k
+  .amdhsa_next_free_vgpr 5
+  .amdhsa_next_free_sgpr 3
+.end_amdhsa_kernel
+
+; llvm-mc 22: k 000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000c102ac00800000000000000000000000
