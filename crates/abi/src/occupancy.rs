@@ -76,6 +76,12 @@ impl<'a> Limits<'a> {
             lds = lds.or_more(Doubts::DYNAMIC_LDS);
             by_groups = by_groups.or_else(0, Doubts::DYNAMIC_LDS);
         }
+        if kernel.sizes_unstated && launch.workgroup_size.is_none() {
+            let each_size = (1..=*sizes.end()).step_by(target.wave_size() as usize);
+            let fewest =
+                each_size.map(|size| waves_with_lds(target, &(size..=size), lds.best())).min();
+            by_groups = by_groups.or_else(u64::from(fewest.unwrap_or(1)), Doubts::WORKGROUP_SIZE);
+        }
         let by_vgprs = allocated.vgprs.map(|vgprs| target.waves_with_vgprs(vgprs).into());
         let by_sgprs = allocated.sgprs.map(|sgprs| target.waves_with_sgprs(sgprs).into());
         Some(Self { kernel, sizes, lds, by_vgprs, by_sgprs, by_groups })

@@ -50,6 +50,8 @@ pub struct StatedKernel {
     pub spills: Option<u64>,
     /// The sizes that it may be launched with.
     pub workgroup_sizes: RangeInclusive<u32>,
+    /// Whether those are only the hardware's, since the file says nothing of them.
+    pub sizes_unstated: bool,
     /// How it is known to use LDS that the launch must size.
     pub unsized_lds: Option<Text>,
     /// Whether the stack can grow past its fixed size, even where no field says so.
@@ -97,6 +99,7 @@ impl StatedKernel {
             allocated: None,
             spills: None,
             workgroup_sizes: 1..=Target::MAX_WORKGROUP_SIZE,
+            sizes_unstated: false,
             unsized_lds: None,
             dynamic_stack: false,
             prologue: Vec::new(),

@@ -89,10 +89,7 @@ fn workgroup(kernel: &StatedKernel, launch: Launch) -> Option<Diagnostic> {
     let fits = waves * target.simds_per_group() * target.wave_size();
     let (smallest, largest) =
         launch.workgroup_size.map_or((*allowed.start(), *allowed.end()), |size| (size, size));
-    // With nothing stated, the largest size is only the hardware's.
-    let stated = launch.workgroup_size.is_some()
-        || largest < Target::MAX_WORKGROUP_SIZE
-        || kernel.metadata.iter().any(|entry| entry.key.ends_with("workgroup_size"));
+    let stated = launch.workgroup_size.is_some() || !kernel.sizes_unstated;
     (largest > fits && stated && !target.has(crate::target::Features::TG_SPLIT)).then(|| {
         let why = reason!(WORKGROUP_FIT, "A workgroup of {} work-items cannot fit: with {} VGPRs each, a compute unit holds {}. A larger launch will fail. Use fewer registers, or lower the maximum workgroup size to {}.", largest, round_up(vgprs, target.vgpr_allocation_granule()), fits, fits);
         let severity = if smallest > fits { unless_assumed(kernel) } else { Severity::Warning };

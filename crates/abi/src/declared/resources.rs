@@ -167,6 +167,7 @@ impl Declared {
             kernel.unsized_lds =
                 Some(text!("The argument {} stands for dynamic LDS.", argument.link()));
         }
+        kernel.sizes_unstated = self.stage.is_compute();
         let Some(metadata) = &self.metadata else { return };
         let spills = [".sgpr_spill_count", ".vgpr_spill_count"].map(|key| metadata.number(key));
         kernel.spills = spills.into_iter().flatten().reduce(u64::saturating_add).or(self.spills);
@@ -176,8 +177,9 @@ impl Declared {
         match (metadata.required_workgroup_size(), metadata.number(".max_flat_workgroup_size")) {
             (Some(required), _) => kernel.workgroup_sizes = size(required)..=size(required),
             (None, Some(most @ 1..)) => kernel.workgroup_sizes = 1..=size(most),
-            (None, _) => {}
+            (None, _) => return,
         }
+        kernel.sizes_unstated = false;
     }
 
     /// Records that `user` reaches LDS, which the launch must size if the kernel has none.

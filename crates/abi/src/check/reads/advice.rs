@@ -39,6 +39,9 @@ impl Reads<'_> {
                 return matches!(step.instruction.action, Action::ScalarLoad(_))
                     .then(|| self.kernarg_advice(step, access));
             }
+            (RegisterFile::Sgpr, Some(0)) if self.sets_up_scratch(step) => {
+                Source::ScratchWaveOffset
+            }
             (RegisterFile::Sgpr, Some(past)) if target.has_workgroup_ids_in_ttmps() => {
                 *workgroup_ids.get(past)?
             }
@@ -72,6 +75,17 @@ impl Reads<'_> {
                 )
             }
             (None, _) => self.enable(source),
+        })
+    }
+
+    /// Whether the instruction works on an input to which a prologue adds the wave's scratch offset.
+    fn sets_up_scratch(&self, step: Step<'_>) -> bool {
+        let accesses = self.subject.body.code.accesses(step.instruction).iter();
+        let mut inputs = accesses
+            .filter(|access| access.role.reads())
+            .filter_map(|access| self.input_in(step, access.registers));
+        inputs.any(|placed| {
+            matches!(placed.source, Source::ScratchDescriptor | Source::FlatScratchInit)
         })
     }
 
