@@ -238,14 +238,10 @@ fn defaults(kernel: &Declared, block: &Block, found: &mut Vec<Diagnostic>) {
 /// Checks the descriptor against what the instructions take for granted.
 pub fn check_code(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnostic>) {
     let (kernel, target) = (subject.declared, subject.declared.target());
-    let first_doing = |action| {
-        trace
-            .reached()
-            .find(|(_, instruction)| instruction.action == action)
-            .map(|(index, _)| index)
-    };
     let (size, other) = (target.wave_size(), 96 - target.wave_size());
-    if let Some(index) = first_doing(Action::Lanes(other as u8)).filter(|_| target.has_wave32()) {
+    if let Some(index) =
+        trace.first_doing(Action::Lanes(other as u8)).filter(|_| target.has_wave32())
+    {
         let why = reason!(
             WAVE_SIZE_MISMATCH,
             "This instruction is written for wave{}, but the descriptor starts waves of {} work-items, so its lane mask has the wrong width.",
@@ -257,7 +253,7 @@ pub fn check_code(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diag
     }
     let has_room = kernel.field(&fields::PRIVATE_SEGMENT_FIXED_SIZE) > 0
         || kernel.field(&fields::USES_DYNAMIC_STACK) != 0;
-    if let Some(index) = first_doing(Action::Scratch).filter(|_| !has_room) {
+    if let Some(index) = trace.first_doing(Action::Scratch).filter(|_| !has_room) {
         let enable = &fields::ENABLE_PRIVATE_SEGMENT;
         let also = if kernel.field(enable) == 0 {
             text!(" and {} is 0", enable.link())

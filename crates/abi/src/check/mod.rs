@@ -83,9 +83,8 @@ impl Subject<'_> {
             );
             return found.push(Diagnostic::note(why).at(self.declared.span));
         };
-        let first_doing =
-            |action| trace.reached().find(|(_, instruction)| instruction.action == action);
-        if let Some((_, instruction)) = first_doing(Action::Lds) {
+        if let Some(index) = trace.first_doing(Action::Lds) {
+            let instruction = &self.body.code.instructions[index];
             self.declared.note_lds_use(kernel, text!("The instruction on {}", instruction.span));
         }
         allocation::check(self, &trace, found);

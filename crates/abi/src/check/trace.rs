@@ -36,13 +36,19 @@ impl RegisterSet {
 
     fn set(&mut self, file: RegisterFile, numbers: Range<usize>, on: bool) {
         let bits = Self::bits_of(file);
-        for bit in bits.start + numbers.start..bits.end.min(bits.start + numbers.end) {
-            self.0[bit / 64] = self.0[bit / 64] & !(1 << (bit % 64)) | u64::from(on) << (bit % 64);
+        let (mut bit, end) = (bits.start + numbers.start, bits.end.min(bits.start + numbers.end));
+        while bit < end {
+            let count = (end - bit).min(64 - bit % 64);
+            let (word, mask) = (&mut self.0[bit / 64], u64::MAX >> (64 - count) << (bit % 64));
+            *word = if on { *word | mask } else { *word & !mask };
+            bit += count;
         }
     }
 
     pub fn has(&self, file: RegisterFile, number: usize) -> bool {
-        Self::bits_of(file).nth(number).is_none_or(|bit| self.0[bit / 64] >> (bit % 64) & 1 == 1)
+        let bits = Self::bits_of(file);
+        let bit = bits.start + number;
+        bit >= bits.end || self.0[bit / 64] >> (bit % 64) & 1 == 1
     }
 
     pub fn insert(&mut self, registers: Registers) {
@@ -167,8 +173,10 @@ impl State {
             }
         }
         let unseen = unseen_writes(instruction);
-        self.written.add(&unseen);
-        if unseen.has(RegisterFile::Sgpr, 0) || matches!(instruction.flow, Flow::Call(_)) {
+        unseen.iter().for_each(|unseen| self.written.add(unseen));
+        if unseen.is_some_and(|unseen| unseen.has(RegisterFile::Sgpr, 0))
+            || matches!(instruction.flow, Flow::Call(_))
+        {
             self.held = [Held::Unknown; SGPRS];
         }
     }
@@ -189,14 +197,16 @@ impl State {
 }
 
 /// What an instruction may write without naming it.
-fn unseen_writes(instruction: &Instruction) -> RegisterSet {
-    let mut set = RegisterSet::default();
+fn unseen_writes(instruction: &Instruction) -> Option<RegisterSet> {
     match (instruction.action, instruction.flow) {
-        (Action::Unknown, _) | (_, Flow::Call(Callee::Anywhere)) => return RegisterSet::ALL,
-        (Action::Indexes(file), _) => set.set(file, 0..256, true),
-        _ => {}
+        (Action::Unknown, _) | (_, Flow::Call(Callee::Anywhere)) => Some(RegisterSet::ALL),
+        (Action::Indexes(file), _) => {
+            let mut whole_file = RegisterSet::default();
+            whole_file.set(file, 0..256, true);
+            Some(whole_file)
+        }
+        _ => None,
     }
-    set
 }
 
 struct Block {
@@ -291,7 +301,7 @@ impl<'a> Trace<'a> {
             let writes =
                 self.code.accesses(instruction).iter().filter(|access| access.role.may_write());
             writes.for_each(|access| anywhere.insert(access.registers));
-            anywhere.add(&unseen_writes(instruction));
+            unseen_writes(instruction).iter().for_each(|unseen| anywhere.add(unseen));
         }
         let landed = State { written: anywhere, fresh: launch.fresh, held: [Held::Unknown; SGPRS] };
         let mut pending = BTreeSet::new();
@@ -328,8 +338,20 @@ impl<'a> Trace<'a> {
         }
     }
 
+    /// The first instruction with this action that known edges lead to.
+    pub fn first_doing(&self, action: Action) -> Option<usize> {
+        let mut reached = self.blocks.iter().filter(|block| block.reached);
+        reached.find_map(|block| {
+            let mut instructions = self.code.instructions[block.range.clone()].iter();
+            Some(
+                block.range.start
+                    + instructions.position(|instruction| instruction.action == action)?,
+            )
+        })
+    }
+
     /// The instructions that known edges lead to.
-    pub fn reached(&self) -> impl Iterator<Item = (usize, &'a Instruction)> {
+    fn reached(&self) -> impl Iterator<Item = (usize, &'a Instruction)> {
         self.possible()
             .filter(|(.., reached)| *reached)
             .map(|(index, instruction, _)| (index, instruction))
@@ -358,8 +380,7 @@ impl<'a> Trace<'a> {
 
     /// Whether every register that can be read is named by an instruction here.
     pub fn sees_every_read(&self) -> bool {
-        self.possible()
-            .all(|(_, instruction, _)| unseen_writes(instruction) == RegisterSet::default())
+        self.possible().all(|(_, instruction, _)| unseen_writes(instruction).is_none())
     }
 
     /// The first instruction that silences a check, and what it silences.

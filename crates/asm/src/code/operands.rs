@@ -207,8 +207,11 @@ fn file_of(word: &str) -> Option<(RegisterFile, &str)> {
 
 /// The number in `12`, or in `12.l` or `12.h` for half a register.
 fn number_of(text: &str) -> Option<i64> {
-    let digits = text.strip_suffix(".l").or_else(|| text.strip_suffix(".h")).unwrap_or(text);
-    digits.parse().ok()
+    let ([digits @ .., b'.', b'l' | b'h'] | digits) = text.as_bytes();
+    let append = |number: i64, digit: &u8| {
+        digit.is_ascii_digit().then(|| 10 * number + i64::from(digit - b'0'))
+    };
+    (1..10).contains(&digits.len()).then(|| digits.iter().try_fold(0, append))?
 }
 
 /// The registers that `word` and what follows it name, if they do.

@@ -26,7 +26,18 @@ pub fn starts_name(byte: u8) -> bool {
 }
 
 pub fn continues_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+    static IN_NAMES: [bool; 256] =
+        byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$");
+    IN_NAMES[usize::from(byte)]
+}
+
+pub const fn byte_set(mut members: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [first, rest @ ..] = members {
+        set[*first as usize] = true;
+        members = rest;
+    }
+    set
 }
 
 impl<'t> Cursor<'t> {
@@ -67,6 +78,10 @@ impl<'t> Cursor<'t> {
 
     pub fn rest(&mut self) -> &'t str {
         &self.text[self.mark()..]
+    }
+
+    pub fn rest_bytes(&mut self) -> &'t [u8] {
+        &self.text.as_bytes()[self.mark()..]
     }
 
     pub fn take_rest(&mut self) -> &'t str {
@@ -136,10 +151,12 @@ impl<'t> Cursor<'t> {
     }
 
     /// Takes adjacent bytes. `wanted` must treat all bytes outside ASCII alike.
+    #[inline(always)]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'t str {
-        let start = self.at;
-        self.at += self.text.as_bytes()[start..].iter().take_while(|byte| wanted(**byte)).count();
-        &self.text[start..self.at]
+        let rest = &self.text[self.at..];
+        let length = rest.bytes().position(|byte| !wanted(byte)).unwrap_or(rest.len());
+        self.at += length;
+        &rest[..length]
     }
 
     pub fn word(&mut self) -> Option<&'t str> {
@@ -172,6 +189,25 @@ impl<'t> Cursor<'t> {
         }
         self.take_rest();
         fail(reason!(SYNTAX, "This string has no closing quote."), self.span_from(mark))
+    }
+
+    /// A short decimal or hex integer, which nearly every number is, if one is next.
+    pub fn plain_integer(&mut self) -> Option<i64> {
+        const FITS: usize = 15;
+        let bytes = &self.text.as_bytes()[self.at..];
+        let (radix, prefix) = match bytes {
+            [b'0', b'x', ..] => (16, 2),
+            [b'0', b'0'..=b'9', ..] => return None,
+            _ => (10, 0),
+        };
+        let digits =
+            bytes[prefix..].iter().take(FITS).map_while(|byte| char::from(*byte).to_digit(radix));
+        let (value, end) = digits.fold((0, prefix), |(value, end), digit| {
+            (value * i64::from(radix) + i64::from(digit), end + 1)
+        });
+        let complete = end > prefix && !bytes.get(end).copied().is_some_and(continues_name);
+        self.at += if complete { end } else { 0 };
+        complete.then_some(value)
     }
 
     /// An integer in any base. Values past `i64::MAX` keep their 64 bits, as in the assembler.

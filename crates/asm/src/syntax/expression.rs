@@ -82,7 +82,7 @@ impl Symbols {
     ) -> Parsed<Expression> {
         let mark = cursor.mark();
         let mut left = self.operand(cursor, depth)?;
-        while let Some((operator, binding, length)) = operator_at(cursor.rest().as_bytes())
+        while let Some((operator, binding, length)) = operator_at(cursor.rest_bytes())
             && binding >= loosest
         {
             cursor.advance(length);
@@ -110,6 +110,9 @@ impl Symbols {
             return fail(why, cursor.rest_span());
         }
         match cursor.peek() {
+            b'0'..=b'9' if let Some(number) = cursor.plain_integer() => {
+                Ok(Expression::Number(number))
+            }
             b'0'..=b'9' => self.numeral(cursor),
             open @ (b'(' | b'[') => {
                 cursor.advance(1);

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use wavestart_abi::Span;
 
+use super::cursor::byte_set;
+
 /// One statement's text. The assembler has no separator but the end of the line.
 #[derive(Clone, Debug, Default)]
 pub struct Line<'a> {
@@ -25,16 +27,7 @@ pub struct Lines<'a> {
 }
 
 /// The bytes that can end a statement or hide its end.
-const NOTABLE: [bool; 256] = {
-    let mut table = [false; 256];
-    let notable = b"\n\r;/\"'";
-    let mut index = 0;
-    while index < notable.len() {
-        table[notable[index] as usize] = true;
-        index += 1;
-    }
-    table
-};
+static NOTABLE: [bool; 256] = byte_set(b"\n\r;/\"'");
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str, file: u32) -> Self {
@@ -91,7 +84,14 @@ impl<'a> Iterator for Lines<'a> {
             start + bytes[start..].iter().take_while(|b| matches!(b, b' ' | b'\t')).count();
         let mut comment_mark = usize::from(bytes.get(at) == Some(&b'#'));
         while comment_mark == 0 {
-            at += bytes[at..].iter().take_while(|byte| !NOTABLE[usize::from(**byte)]).count();
+            let is_notable = |byte: &u8| NOTABLE[usize::from(*byte)];
+            // Eight at a time, with no branch for each.
+            let plain =
+                bytes[at..].as_chunks::<8>().0.iter().take_while(|chunk| {
+                    !chunk.iter().fold(false, |any, byte| any | is_notable(byte))
+                });
+            at += 8 * plain.count();
+            at += bytes[at..].iter().take_while(|byte| !is_notable(byte)).count();
             match bytes[at..] {
                 [] | [b'\n' | b'\r', ..] => break,
                 [b';', ..] => comment_mark = 1,

@@ -64,7 +64,10 @@ impl Reads<'_> {
             {
                 self.inputs_read.insert(Registers { file, first: number as u16, count: 1 });
             }
-            if access.role.reads() && self.found.len() < MOST_TOLD {
+            // Most reads are of a vector register that the code has written, and need no closer look.
+            let is_plain = file != RegisterFile::Sgpr
+                && step.state.written.has(file, access.registers.first.into());
+            if access.role.reads() && !is_plain && self.found.len() < MOST_TOLD {
                 let problem = (self.unset(step, access))
                     .or_else(|| self.not_a_pointer(step, access))
                     .or_else(|| self.holds_no_argument(step, access));
@@ -72,6 +75,7 @@ impl Reads<'_> {
             }
         }
         if let [result, source, ..] = accesses
+            && matches!(step.instruction.action, Action::ScalarLoad(_) | Action::TakeId(_))
             && self.found.len() < MOST_TOLD
         {
             let problem =

@@ -179,7 +179,9 @@ impl<'a> Expander<'a> {
             };
             let span = cursor.span_from(mark);
             let directive = if first.starts_with('.') { lowercase(first) } else { "".into() };
-            if self.conditions.follow(&directive, span, &mut cursor, &mut self.symbols)?
+            let may_be_conditional = directive.starts_with(".i") || directive.starts_with(".e");
+            if may_be_conditional
+                && self.conditions.follow(&directive, span, &mut cursor, &mut self.symbols)?
                 || self.conditions.skipping()
             {
                 continue;
