@@ -1,11 +1,13 @@
 //! An `.amdhsa_kernel` block, and the descriptor that the assembler makes of it.
 
+use std::sync::LazyLock;
+
 use wavestart_abi::declared::{Block, Declared, Directive, Place};
 use wavestart_abi::diagnostic::{LIMIT, SYNTAX, UNKNOWN_NAME, nearest, suggestion};
 use wavestart_abi::entry::{EntryRegisters, USER_SGPRS};
 use wavestart_abi::estimate::round_up;
 use wavestart_abi::fields::rules::{AGPR_OFFSET, ENTRY_OFFSET, SGPR_BLOCKS, VGPR_BLOCKS};
-use wavestart_abi::fields::{self, Field, Register, Words};
+use wavestart_abi::fields::{self, Field, Register, TooWide, Words};
 use wavestart_abi::report::Stage;
 use wavestart_abi::target::{Chosen, Features, Target};
 use wavestart_abi::{
@@ -42,7 +44,13 @@ pub struct WrittenBlock {
 }
 
 fn directives() -> impl Iterator<Item = &'static str> {
-    COUNTS.into_iter().chain(Field::all().flat_map(|field| field.directives.iter().copied()))
+    static ALL: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        COUNTS
+            .into_iter()
+            .chain(Field::all().flat_map(|field| field.directives.iter().copied()))
+            .collect()
+    });
+    ALL.iter().copied()
 }
 
 /// What the assembler gives a field that no directive sets.
@@ -138,8 +146,15 @@ struct Assembler<'a> {
     found: Vec<Diagnostic>,
 }
 
-fn cite(directive: &Directive) -> Operand {
-    text!("{} on {}", Operand::code(directive.name), directive.place.span).into()
+fn too_wide(TooWide { field, value, max }: TooWide, span: Span) -> Diagnostic {
+    let why = reason!(
+        LIMIT,
+        "This would make {} {}, and the field holds at most {}.",
+        field.link(),
+        value,
+        max
+    );
+    Diagnostic::error(why).at(span)
 }
 
 impl Assembler<'_> {
@@ -155,37 +170,23 @@ impl Assembler<'_> {
     }
 
     fn set(&mut self, field: &'static Field, explained: Explained, span: Span) {
-        if let Err(wide) = self.kernel.words.set(&self.target(), field, explained) {
-            let why = reason!(
-                LIMIT,
-                "This would make {} {}, and the field holds at most {}.",
-                field.link(),
-                wide.value,
-                wide.max
-            );
-            self.found.push(Diagnostic::error(why).at(span));
-        }
+        let outcome = self.kernel.words.set(&self.target(), field, explained);
+        self.found.extend(outcome.err().map(|wide| too_wide(wide, span)));
     }
 
+    /// Their reasons are left until a report asks for them, as there are many.
     fn plain_fields(&mut self) {
         let target = self.target();
         for field in Field::all().filter(|field| !field.directives.is_empty()) {
+            let directive = self.block.setting(field).cloned();
+            let (value, span) = directive.as_ref().map_or_else(
+                || (default(field, &target), self.block.opening),
+                |directive| (directive.value.best(), directive.place.span),
+            );
+            let outcome = self.kernel.words.put(&target, field, value);
+            self.found.extend(outcome.err().map(|wide| too_wide(wide, span)));
             let taken = field.directive(&target);
-            let Some(directive) = self.block.setting(field).cloned() else {
-                let name = Operand::code(taken.unwrap_or_default());
-                let why = if taken.is_some() {
-                    text!("No {} is given, so this is the assembler's default.", name)
-                } else {
-                    text!("")
-                };
-                self.set(
-                    field,
-                    Reason { rule: field.rule(), why }.gives(default(field, &target)),
-                    self.block.opening,
-                );
-                continue;
-            };
-            if taken != Some(directive.name) {
+            if let Some(directive) = directive.filter(|directive| taken != Some(directive.name)) {
                 let instead = taken
                     .map(|name| text!("It is {} there.", Operand::code(name)))
                     .unwrap_or_default();
@@ -196,13 +197,8 @@ impl Assembler<'_> {
                     target.processor.name,
                     instead
                 );
-                self.refuse(why, directive.place.span, None);
+                self.refuse(why, span, None);
             }
-            self.set(
-                field,
-                reason!(field.rule(), "{} sets it.", cite(&directive)).gives(directive.value),
-                directive.place.span,
-            );
         }
         let linked = reason!(ENTRY_OFFSET, "It is 0 until the linker fills it in.").gives(0);
         self.set(&fields::KERNEL_CODE_ENTRY_BYTE_OFFSET, linked, self.block.opening);
@@ -261,7 +257,7 @@ impl Assembler<'_> {
         let target = self.target();
         let Some(count) = self.required(Block::NEXT_FREE_VGPR, None) else { return };
         let (vgprs, span) = (count.value.best(), count.place.span);
-        let why = reason!(VGPR_BLOCKS, "{} is {}.", cite(&count), vgprs);
+        let why = reason!(VGPR_BLOCKS, "{} is {}.", count.cite(), vgprs);
         self.set_blocks(
             &fields::GRANULATED_WORKITEM_VGPR_COUNT,
             vgprs,
@@ -309,7 +305,7 @@ impl Assembler<'_> {
             &fields::ACCUM_OFFSET,
             valid,
             4,
-            reason!(AGPR_OFFSET, "{} is {}.", cite(&split), offset),
+            reason!(AGPR_OFFSET, "{} is {}.", split.cite(), offset),
             span,
         );
     }
@@ -337,7 +333,7 @@ impl Assembler<'_> {
         let mut why = reason!(
             SGPR_BLOCKS,
             "{} is {}, and {} more are reserved for VCC, the XNACK mask and flat scratch.",
-            cite(&count),
+            count.cite(),
             sgprs,
             reserved
         );

@@ -71,6 +71,16 @@ fn parse(
         if open.len() > MAX_DEPTH || count > MAX_NODES {
             return Err(fault(too_much_metadata(), span.start));
         }
+        let event = match (event, open.last_mut()) {
+            (
+                Event::Scalar(text, ..),
+                Some((Node { content: Content::Map(_), .. }, key @ None)),
+            ) => {
+                *key = Some(text.as_ref().into());
+                continue;
+            }
+            (event, _) => event,
+        };
         let node = |content| Node { content, place: locate(span.start, span.end) };
         let finished = match event {
             Event::Scalar(text, ..) => Some(node(Content::Text(text.as_ref().into()))),

@@ -5,7 +5,7 @@ use wavestart_abi::diagnostic::UNSUPPORTED;
 use wavestart_abi::report::InputKind;
 use wavestart_abi::stated::StatedKernel;
 use wavestart_abi::target::{Chooser, Request, Said, TARGET, TargetId};
-use wavestart_abi::{Diagnostic, Operand, Str, reason, text};
+use wavestart_abi::{Diagnostic, Operand, Str, reason};
 
 use crate::file::Source;
 use crate::workspace::{EntryPoints, Reading};
@@ -68,9 +68,10 @@ fn binary(bytes: &[u8], options: &Request) -> Reading {
             diagnostics.push(Diagnostic::note(why));
         }
     }
-    let several_targets =
-        kernels.iter().any(|kernel| kernel.target().id() != kernels[0].target().id());
-    Reading::new(InputKind::Binary, InBinary { kernels, several_targets }, diagnostics)
+    if kernels.iter().any(|kernel| kernel.target().id() != kernels[0].target().id()) {
+        kernels.iter_mut().for_each(|kernel| kernel.one_of_several_builds = true);
+    }
+    Reading::new(InputKind::Binary, kernels, diagnostics)
 }
 
 impl EntryPoints for Vec<Declared> {
@@ -81,29 +82,9 @@ impl EntryPoints for Vec<Declared> {
     fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
         self[index].state(diagnostics)
     }
-}
 
-struct InBinary {
-    kernels: Vec<Declared>,
-    several_targets: bool,
-}
-
-impl EntryPoints for InBinary {
-    fn count(&self) -> usize {
-        self.kernels.len()
-    }
-
-    /// With no line to point at, a finding must say which build of the kernel it is about.
-    fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
-        let first = diagnostics.len();
-        let kernel = self.kernels.state(index, diagnostics);
-        for found in diagnostics[first..].iter_mut().filter(|_| self.several_targets) {
-            found.message = found
-                .message
-                .clone()
-                .then(text!("That is in the build for {}.", kernel.target().id()));
-        }
-        kernel
+    fn outline(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        self[index].outline(diagnostics)
     }
 }
 

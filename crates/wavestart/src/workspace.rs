@@ -22,7 +22,15 @@ pub(crate) trait EntryPoints {
     fn count(&self) -> usize;
     /// Entry point `index`, with what is wrong with it.
     fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel;
+
+    /// The same, but with only what its row and the checks need.
+    fn outline(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        self.state(index, diagnostics)
+    }
 }
+
+/// [`EntryPoints::state`] or [`EntryPoints::outline`].
+type Stating = fn(&(dyn EntryPoints + 'static), usize, &mut Vec<Diagnostic>) -> StatedKernel;
 
 impl EntryPoints for Vec<StatedKernel> {
     fn count(&self) -> usize {
@@ -103,18 +111,19 @@ fn too_large(file: &File) -> Option<Diagnostic> {
 
 impl Analysis {
     pub fn summary(&self) -> Summary {
-        let (rows, diagnostics) = self.each(|kernel| kernel.row(self.launch));
+        let (rows, diagnostics) = self.each(EntryPoints::outline, |kernel| kernel.row(self.launch));
         Summary { input: self.reading.input, rows, diagnostics }
     }
 
     /// The detail of the summary's row `index`.
     pub fn kernel(&self, index: usize) -> Option<Kernel> {
         let exists = index < self.reading.entry_points.count();
-        exists.then(|| self.state(index, &mut Vec::new()).read(self.launch))
+        exists.then(|| self.state(EntryPoints::state, index, &mut Vec::new()).read(self.launch))
     }
 
     pub fn report(&self) -> Report {
-        let (kernels, diagnostics) = self.each(|kernel| kernel.read(self.launch));
+        let (kernels, diagnostics) =
+            self.each(EntryPoints::state, |kernel| kernel.read(self.launch));
         Report { schema: SCHEMA, input: self.reading.input, kernels, diagnostics }
     }
 
@@ -128,17 +137,17 @@ impl Analysis {
         file::locate(&self.sources, diagnostics);
     }
 
-    fn state(&self, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
-        let mut kernel = self.reading.entry_points.state(index, diagnostics);
+    fn state(&self, how: Stating, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        let mut kernel = how(&*self.reading.entry_points, index, diagnostics);
         kernel.demangled = demangle(&kernel.name);
         check::launch(&kernel, self.launch, diagnostics);
         kernel
     }
 
-    fn each<T>(&self, view: impl Fn(StatedKernel) -> T) -> (Vec<T>, Vec<Diagnostic>) {
+    fn each<T>(&self, how: Stating, view: impl Fn(StatedKernel) -> T) -> (Vec<T>, Vec<Diagnostic>) {
         let mut diagnostics = self.reading.diagnostics.clone();
         let indices = 0..self.reading.entry_points.count();
-        let views = indices.map(|index| view(self.state(index, &mut diagnostics))).collect();
+        let views = indices.map(|index| view(self.state(how, index, &mut diagnostics))).collect();
         diagnostics.sort_by_key(|diagnostic| {
             (diagnostic.severity, diagnostic.span.map(|span| (span.file, span.start)))
         });

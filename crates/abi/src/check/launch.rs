@@ -30,6 +30,13 @@ pub fn launch(kernel: &StatedKernel, launch: Launch, diagnostics: &mut Vec<Diagn
     diagnostics.extend(found.into_iter().flatten().map(placed));
 }
 
+/// The fields whose reasons say where a finding belongs.
+pub static CITED_FIELDS: [&fields::Field; 3] = [
+    &fields::GROUP_SEGMENT_FIXED_SIZE,
+    &fields::PRIVATE_SEGMENT_FIXED_SIZE,
+    &fields::USES_DYNAMIC_STACK,
+];
+
 /// The first line that the reason for a field cites.
 fn cause(kernel: &StatedKernel, field: &fields::Field) -> Option<Span> {
     kernel

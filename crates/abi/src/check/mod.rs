@@ -14,8 +14,10 @@ mod reads;
 mod rules;
 mod trace;
 
+pub(crate) use launch::CITED_FIELDS;
 pub use launch::launch;
 pub(crate) use linkage::{missing_descriptor, missing_metadata};
+pub(crate) use opening::opening;
 pub(crate) use rules::RULES;
 pub use rules::*;
 
@@ -23,7 +25,6 @@ use self::code::{Action, Body};
 use self::trace::Trace;
 use crate::declared::Declared;
 use crate::entry::EntryRegisters;
-use crate::report::PrologueOrigin;
 use crate::stated::StatedKernel;
 use crate::{Diagnostic, Reason, Severity, Span, reason, text};
 
@@ -34,22 +35,24 @@ pub(crate) fn declared(
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let mut found = Vec::new();
-    let entry = EntryRegisters::from_words(declared.target(), &declared.words, &kernel.args);
+    let entry = EntryRegisters::from_words(declared.target(), &kernel.words, &kernel.args);
     descriptor::check(declared, &entry, &mut found);
     arguments::check(declared, &mut found);
     linkage::check(declared, &mut found);
     if let Some(body) = &declared.body {
-        let subject = Subject { declared, entry: &entry, body };
-        subject.check(kernel, &mut found);
-        kernel.prologue = opening::annotate(&subject);
-        kernel.prologue_origin = PrologueOrigin::Stated;
+        Subject { declared, entry: &entry, body }.check(kernel, &mut found);
     }
     kernel.entry = Some(entry);
-    diagnostics.extend(found.into_iter().map(|found| hedge(declared, found).about(&declared.name)));
+    diagnostics
+        .extend(found.into_iter().map(|found| qualify(declared, found).about(&declared.name)));
 }
 
-/// What holds only on a processor that was assumed is no more than a note.
-fn hedge(kernel: &Declared, found: Diagnostic) -> Diagnostic {
+/// Says which target a finding is for. What holds only on an assumed one is no more than a note.
+fn qualify(kernel: &Declared, mut found: Diagnostic) -> Diagnostic {
+    if kernel.one_of_several_builds {
+        found.message =
+            found.message.then(text!("That is in the build for {}.", kernel.target().id()));
+    }
     let by_processor = [
         UNSET_REGISTER,
         WRONG_POINTER,

@@ -3,14 +3,15 @@
 use smol_str::format_smolstr;
 
 use super::Subject;
-use super::code::Access;
+use super::code::{Access, Body};
 use super::trace::State;
-use crate::entry::{KERNARG_POINTER, Placed, Source};
+use crate::declared::Declared;
+use crate::entry::{EntryRegisters, KERNARG_POINTER, Placed, Source};
 use crate::report::PrologueLine;
 use crate::{Certainty, Operand, Reason, Str, reason, text};
 
-pub fn annotate(subject: &Subject<'_>) -> Vec<PrologueLine> {
-    let (code, entry) = (&subject.body.code, subject.entry);
+pub fn opening(declared: &Declared, entry: &EntryRegisters, body: &Body) -> Vec<PrologueLine> {
+    let (subject, code) = (&Subject { declared, entry, body }, &body.code);
     let mut state = State::at_launch(entry, true);
     let line = |(index, text): (usize, &Str)| {
         let instruction = &code.instructions[index];

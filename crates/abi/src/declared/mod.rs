@@ -3,6 +3,7 @@
 //! It is kept small, since a library can hold very many. [`Declared::state`] checks one and turns
 //! it into the [`StatedKernel`] that reports are made from.
 
+mod block;
 mod metadata;
 mod node;
 mod raw;
@@ -11,6 +12,7 @@ mod resources;
 
 use std::collections::HashMap;
 
+pub use block::{Block, Directive};
 pub(crate) use metadata::RULES;
 pub use metadata::{Listed, Metadata, STATED_METADATA, on_line};
 pub use node::{Content, MAX_DEPTH, MAX_NODES, Node, Place, parse_number, too_much_metadata};
@@ -21,10 +23,10 @@ use crate::check::code::Body;
 use crate::diagnostic::UNSUPPORTED;
 use crate::fields::{self, Field, Words};
 use crate::kernel_code::KernelCode;
-use crate::report::Stage;
+use crate::report::{PrologueOrigin, Stage};
 use crate::stated::StatedKernel;
 use crate::target::{Chosen, Features, Processor, Request, Said, Target, TargetId};
-use crate::{Diagnostic, Estimate, Fix, Operand, Span, Str, check, reason, text};
+use crate::{Diagnostic, Fix, Span, Str, check, reason};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Declared {
@@ -41,26 +43,8 @@ pub struct Declared {
     pub body: Option<Body>,
     /// For a binary, whether its code reads or writes LDS.
     pub uses_lds: bool,
-}
-
-/// An `.amdhsa_kernel` block.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Block {
-    /// The kernel's name on its first line.
-    pub opening: Span,
-    pub directives: Vec<Directive>,
-    /// Where a directive can be added.
-    pub end: Option<Span>,
-    /// The SGPRs that it sets aside for VCC, the XNACK mask and flat scratch.
-    pub reserved_sgprs: u64,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Directive {
-    pub name: &'static str,
-    pub value: Estimate,
-    /// Its operand.
-    pub place: Place,
+    /// Whether its file has code for other targets too, so that a finding must say which it is about.
+    pub one_of_several_builds: bool,
 }
 
 /// How the descriptor and the code lie in the file.
@@ -101,32 +85,6 @@ impl Alignment {
     }
 }
 
-impl Block {
-    pub const NEXT_FREE_VGPR: &str = ".amdhsa_next_free_vgpr";
-    pub const NEXT_FREE_SGPR: &str = ".amdhsa_next_free_sgpr";
-    pub const ACCUM_OFFSET: &str = ".amdhsa_accum_offset";
-
-    pub fn get(&self, name: &str) -> Option<&Directive> {
-        self.directives.iter().find(|directive| directive.name == name)
-    }
-
-    /// The directive that sets a field, if the block has one.
-    pub fn setting(&self, field: &Field) -> Option<&Directive> {
-        self.directives.iter().find(|directive| field.directives.contains(&directive.name))
-    }
-
-    /// The edit that gives a directive this value, adding it if need be.
-    pub fn set(&self, name: &'static str, value: u64) -> Option<Fix> {
-        let title = text!("Set {} to {}", Operand::code(name), value);
-        match self.get(name) {
-            Some(Directive { place, .. }) => {
-                place.editable.then(|| Fix::replace(title, place.span, value.to_string()))
-            }
-            None => Some(Fix::replace(title, self.end?, format!("  {name} {value}\n"))),
-        }
-    }
-}
-
 impl Declared {
     /// The modes that the words state replace those of the target.
     pub fn new(name: Str, stage: Stage, chosen: &Chosen, words: Words) -> Self {
@@ -143,6 +101,7 @@ impl Declared {
             linkage: Linkage::default(),
             body: None,
             uses_lds: false,
+            one_of_several_builds: false,
         };
         kernel.adopt_modes();
         kernel
@@ -213,18 +172,39 @@ impl Declared {
         self.block.as_ref()?.set(field.directive(self.target())?, value)
     }
 
-    /// The kernel as reports need it. What is wrong with it is added to `diagnostics`.
+    /// As much of the kernel as a summary needs. What is wrong with it is added to `diagnostics`.
+    pub fn outline(&self, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        self.checked(check::CITED_FIELDS.into_iter(), diagnostics)
+    }
+
+    /// The kernel with a reason for everything.
     pub fn state(&self, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        let mut kernel = self.checked(Field::all(), diagnostics);
+        kernel.metadata.extend(self.header.iter().flat_map(|header| header.entries()));
+        kernel.metadata.extend(self.metadata.iter().flat_map(Metadata::report));
+        if let Some(body) = &self.body {
+            kernel.prologue = check::opening(self, &kernel.entry_registers(), body);
+            kernel.prologue_origin = PrologueOrigin::Stated;
+        }
+        kernel
+    }
+
+    fn checked(
+        &self,
+        explained: impl Iterator<Item = &'static Field>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> StatedKernel {
         let mut kernel = StatedKernel::new(
             self.name.clone(),
             self.stage,
             self.chosen.clone(),
             self.words.clone(),
         );
+        if let Some(block) = &self.block {
+            block.explain(self.target(), &mut kernel.words, explained);
+        }
         kernel.span = self.span;
         kernel.args = self.args().iter().map(Listed::report).collect();
-        kernel.metadata.extend(self.header.iter().flat_map(|header| header.entries()));
-        kernel.metadata.extend(self.metadata.iter().flat_map(Metadata::report));
         self.add_resources(&mut kernel);
         check::declared(self, &mut kernel, diagnostics);
         kernel

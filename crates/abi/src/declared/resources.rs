@@ -55,7 +55,7 @@ impl Declared {
 
     fn stated_directive(&self, name: &'static str, more: u64) -> Option<Stated> {
         let directive = self.block.as_ref()?.get(name)?;
-        let line = text!("{} on {}", Operand::code(name), directive.place.span);
+        let line = directive.cite();
         let from = if more == 0 { line } else { text!("{}, and {} reserved", line, more) };
         Some((directive.value.best().saturating_add(more), from))
     }

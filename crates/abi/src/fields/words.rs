@@ -77,6 +77,24 @@ impl Words {
         self.locate(target, field).is_some()
     }
 
+    /// Sets a field, and says whether these registers have it.
+    pub fn put(
+        &mut self,
+        target: &Target,
+        field: &'static Field,
+        value: u64,
+    ) -> Result<bool, TooWide> {
+        let Some((index, bit)) = self.locate(target, field) else { return Ok(false) };
+        let max = field.max(target);
+        if value > max {
+            return Err(TooWide { field, value, max });
+        }
+        let word = &mut self.values[index].1;
+        *word = *word & !((max as u32) << bit) | (value as u32) << bit;
+        self.explained.retain(|(other, _)| *other != field);
+        Ok(true)
+    }
+
     /// Sets a field and says why. It does nothing where these registers have no such field.
     pub fn set(
         &mut self,
@@ -84,15 +102,10 @@ impl Words {
         field: &'static Field,
         explained: Explained,
     ) -> Result<(), TooWide> {
-        let Some((index, bit)) = self.locate(target, field) else { return Ok(()) };
-        let (value, max) = (explained.value.best(), field.max(target));
-        if value > max {
-            return Err(TooWide { field, value, max });
+        if self.put(target, field, explained.value.best())? {
+            let value = explained.value.min(field.max(target));
+            self.explained.push((field, Explained { value, ..explained }));
         }
-        let word = &mut self.values[index].1;
-        *word = *word & !((max as u32) << bit) | (value as u32) << bit;
-        self.explained.retain(|(other, _)| *other != field);
-        self.explained.push((field, Explained { value: explained.value.min(max), ..explained }));
         Ok(())
     }
 

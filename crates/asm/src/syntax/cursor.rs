@@ -159,6 +159,7 @@ impl<'t> Cursor<'t> {
         &rest[..length]
     }
 
+    #[inline]
     pub fn word(&mut self) -> Option<&'t str> {
         starts_name(self.peek()).then(|| self.take_while(continues_name))
     }
