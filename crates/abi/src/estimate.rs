@@ -52,14 +52,15 @@ bitflags::bitflags! {
         const DYNAMIC_LDS = 1 << 6;
         const PROCESSOR = 1 << 7;
         const LINKING = 1 << 8;
-        const WORKGROUP_SIZE = 1 << 15;
+        const WORKGROUP_SIZE = 1 << 10;
+        const UNREAD_CODE = 1 << 9;
     }
 }
 
 impl Doubts {
     /// Each unknown, as a phrase that follows "depends on".
     pub fn phrases(self) -> impl Iterator<Item = &'static str> {
-        const PHRASES: [(Doubts, &str); 10] = [
+        const PHRASES: [(Doubts, &str); 11] = [
             (Doubts::REGISTERS, "register allocation"),
             (Doubts::SPILLS, "whether registers spill"),
             (Doubts::PROMOTION, "which arrays stay in memory"),
@@ -68,8 +69,9 @@ impl Doubts {
             (Doubts::CODE_LENGTH, "the length of the code"),
             (Doubts::DYNAMIC_LDS, "the LDS that the launch adds"),
             (Doubts::PROCESSOR, "the processor, which nothing names"),
-            (Doubts::LINKING, "symbols defined elsewhere"),
             (Doubts::WORKGROUP_SIZE, "the workgroup size, which the file does not give"),
+            (Doubts::LINKING, "linking"),
+            (Doubts::UNREAD_CODE, "the instructions, which are not disassembled"),
         ];
         let held = PHRASES.into_iter().filter(move |(doubt, _)| self.contains(*doubt));
         held.map(|(_, phrase)| phrase)

@@ -35,11 +35,20 @@ macro_rules! reason {
 
 /// Every module's rules under a heading, in the order that the reference lists them.
 static CHAPTERS: &[(&str, &[&[&Rule]])] = &[
-    ("Reading the input", &[crate::diagnostic::RULES, crate::target::RULES, crate::usage::RULES]),
+    (
+        "Reading the input",
+        &[
+            crate::diagnostic::RULES,
+            crate::target::RULES,
+            crate::usage::RULES,
+            crate::intrinsic::RULES,
+        ],
+    ),
     ("Registers at entry", &[crate::entry::RULES, crate::attribute::RULES]),
-    ("Arguments", &[crate::hidden::RULES, crate::declared::RULES]),
+    ("The prologue", crate::prologue::RULES),
+    ("Arguments and metadata", crate::lower::ARGUMENT_RULES),
     ("Descriptor and register fields", &[crate::fields::rules::RULES, crate::kernel_code::RULES]),
-    ("Resources", &[crate::occupancy::RULES]),
+    ("Resources", crate::lower::RESOURCE_RULES),
     ("Checks", &[crate::check::RULES, crate::budget::RULES]),
 ];
 

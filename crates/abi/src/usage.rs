@@ -47,6 +47,8 @@ pub struct Usage {
     pub stated: Measured,
     /// What a compiler found, by symbol.
     pub found: HashMap<Str, Measured>,
+    /// The target id that the compiler named.
+    pub found_for: Option<Str>,
 }
 
 type Setter = fn(&mut Measured, u64);

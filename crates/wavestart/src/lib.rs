@@ -6,6 +6,7 @@ pub mod escape;
 pub mod export;
 mod file;
 pub mod link;
+mod lowered;
 mod option_pairs;
 mod options;
 mod readers;

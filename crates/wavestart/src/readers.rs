@@ -5,11 +5,11 @@ use wavestart_abi::diagnostic::UNSUPPORTED;
 use wavestart_abi::report::InputKind;
 use wavestart_abi::stated::StatedKernel;
 use wavestart_abi::target::{Chooser, Request, Said, TARGET, TargetId};
-use wavestart_abi::{Diagnostic, Operand, Str, reason};
+use wavestart_abi::{Diagnostic, Operand, Span, Str, reason};
 
 use crate::file::Source;
 use crate::workspace::{EntryPoints, Reading};
-use crate::{Options, Workspace, run_line};
+use crate::{Options, Workspace, lowered, run_line};
 
 pub(crate) fn read(workspace: &Workspace, sources: &[Source]) -> Reading {
     let options = request(&workspace.options);
@@ -28,12 +28,23 @@ pub(crate) fn read(workspace: &Workspace, sources: &[Source]) -> Reading {
         let (kernel, diagnostics) = words.declare(&chooser);
         return Reading::new(InputKind::Words, Vec::from_iter(kernel), diagnostics);
     }
+    if wavestart_ir::looks_like_ir(text) {
+        let infers = workspace.options.infer_attributes || run_line.is_some_and(|line| line.infers);
+        return lowered::read(sources, &chooser, &workspace.options, infers);
+    }
     if wavestart_asm::looks_like_assembly(text) {
         let of_run_line = run_line.iter().flat_map(|line| &line.defsyms);
         let defsyms: Vec<String> = of_run_line.chain(&workspace.options.defsyms).cloned().collect();
         return assembly(sources, &chooser, &defsyms);
     }
-    Reading::refused(Diagnostic::error(reason!(UNSUPPORTED, "No reader takes this input.")))
+    let unknown = reason!(
+        UNSUPPORTED,
+        "This is not LLVM IR, AMDGPU assembly, a code object or register values. IR has a line such as `define amdgpu_kernel void @k() {`."
+    );
+    let start = Span { line: 1, ..Span::default() };
+    Reading::refused(
+        wavestart_ir::foreign_source(text).unwrap_or_else(|| Diagnostic::error(unknown).at(start)),
+    )
 }
 
 fn assembly(sources: &[Source], chooser: &Chooser, defsyms: &[String]) -> Reading {

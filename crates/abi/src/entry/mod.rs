@@ -126,6 +126,11 @@ impl EntryRegisters {
         self.placed.push(Placed { source, name, at, present: value.flag(), reason });
     }
 
+    /// Allows for the next free SGPR being anywhere in the range of `next`.
+    pub fn doubt_next(&mut self, next: Estimate) {
+        self.next_sgpr = self.next_sgpr.or_else(next, next.doubts());
+    }
+
     /// Fills the SGPRs up to `count` with nothing, and makes that the next one.
     pub fn pad_to(&mut self, count: Estimate, reason: Reason) {
         let missing = count.best().saturating_sub(self.next_sgpr.best()) as u32;
@@ -150,6 +155,11 @@ impl EntryRegisters {
         args: &[Argument],
         cause: &Explained,
     ) {
+        let present = if cause.value.is_exact() {
+            1.into()
+        } else {
+            Estimate::maybe(true, cause.value.doubts())
+        };
         let mut next = dwords.start;
         while next < dwords.end {
             let touches = |argument: &&Argument| {
@@ -188,7 +198,7 @@ impl EntryRegisters {
                 Source::Preloaded,
                 name,
                 (end - next) as u32,
-                cause.reason.clone().then(copy).gives(cause.value.flag()),
+                cause.reason.clone().then(copy).gives(present),
             );
             next = end;
         }
@@ -299,6 +309,11 @@ impl Placed {
         Operand::code(self.at.spelt()).link(ItemKind::Input.item(self.name.clone()))
     }
 
+    /// Its name, leading to it in the report.
+    pub fn name_link(&self) -> Operand {
+        Operand::from(self.name.clone()).link(ItemKind::Input.item(self.name.clone()))
+    }
+
     fn explain_place(&self, previous: Option<&Placed>) -> Text {
         let register = Operand::code(self.at.spelt());
         match (self.at.file, self.at.bits, previous) {
@@ -309,8 +324,7 @@ impl Placed {
                 register
             ),
             (RegisterFile::Sgpr, _, Some(previous)) if previous.at.end() == self.at.first => {
-                let name = Operand::from(previous.name.clone())
-                    .link(ItemKind::Input.item(previous.name.clone()));
+                let name = previous.name_link();
                 text!(
                     "{}, after the {} of the {}.",
                     register,

@@ -79,12 +79,6 @@ rules! {
     /// makes zero.
     WORKITEM_IDS = "workitem-ids", "Work-item ids", source "AMDGPUUsage, Initial Kernel Execution State";
 
-    /// A function that several kernels can call finds its LDS variables through a table with a row
-    /// for each kernel. LLVM counts one user SGPR for the row's number unless
-    /// `"amdgpu-no-lds-kernel-id"` is set, when the kernel has such a row. No descriptor bit enables
-    /// it; the kernel writes the number itself before a call.
-    LDS_KERNEL_ID = "lds-kernel-id", "The LDS kernel id", source "The output of llc 22";
-
     /// A shader's `inreg` arguments arrive in SGPRs from `s0` and the others in VGPRs from `v0`, in
     /// order and with no alignment. Unlike a kernel's inputs they count toward its registers even
     /// when unread. Under Mesa, a shader that reads the implicit buffer pointer has it first.
@@ -137,7 +131,6 @@ inputs! {
     ScratchSize "private segment size", 1, User, SCRATCH_SIZE, ENABLE_SGPR_PRIVATE_SEGMENT_SIZE;
     Preloaded "preloaded arguments", 0, Argument, PRELOAD;
     ShaderArgument "shader argument", 0, Argument, SHADER_ARGUMENTS;
-    LdsKernelId "LDS kernel id", 1, Padding, LDS_KERNEL_ID;
     Padding "padding", 0, Padding, USER_SGPR_PADDING;
     WorkgroupIdX "workgroup id X", 1, System, WORKGROUP_IDS, ENABLE_SGPR_WORKGROUP_ID_X;
     WorkgroupIdY "workgroup id Y", 1, System, WORKGROUP_IDS, ENABLE_SGPR_WORKGROUP_ID_Y;

@@ -25,7 +25,7 @@ pub use resources::*;
 pub use words::{TooWide, Words};
 
 use crate::item::ItemKind;
-use crate::target::Target;
+use crate::target::{Os, PROCESSORS, Target};
 use crate::{Operand, Rule, Str, Text, text};
 
 /// What a field's value says, as a sentence.
@@ -153,6 +153,11 @@ impl Field {
 
     pub fn exists_on(&self, target: &Target) -> bool {
         self.width(target) != 0
+    }
+
+    pub fn is_on_every_target(&self) -> bool {
+        let mut processors = PROCESSORS.iter().filter(|processor| !processor.is_r600());
+        processors.all(|processor| self.exists_on(&Target::new(processor, Os::Hsa)))
     }
 
     pub fn max(&self, target: &Target) -> u64 {

@@ -1,0 +1,370 @@
+//! Where LDS variables lie, as LLVM's module-wide lowering decides.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use super::graph;
+use crate::estimate::round_up;
+use crate::program::{Program, Reach, Site, Variable, space, symbol};
+use crate::report::{Slot, Stage};
+use crate::{Certainty, Doubts, Estimate, Operand, Text, rules, text};
+
+rules! {
+    /// A kernel gets each LDS variable that it, or anything that it can call, mentions, once. LLVM
+    /// first raises each variable's alignment to suit its size, up to 16, then packs them with the
+    /// most aligned first. Dynamic LDS, a variable of size 0, starts where the rest end.
+    ///
+    /// A function must find a variable at the same place from every kernel. So the variable that most
+    /// kernels reach through calls, and those that only the same kernels reach, form a block at
+    /// address 0. Each of those kernels gets the whole block, even the parts that it never uses.
+    ///
+    /// A shader's variables are not packed. They are placed as instruction selection meets them.
+    LDS_LAYOUT = "lds-layout", "LDS layout", source "AMDGPUUsage, LDS Kernel Id, and the output of llc 22";
+}
+
+/// Indices of variables. Functions that add none to a callee's share its set.
+type Set = Arc<BTreeSet<usize>>;
+
+#[derive(Default)]
+pub struct Plan {
+    /// For each kernel that has any, the variables that it reaches through calls.
+    indirect: BTreeMap<usize, Set>,
+    /// The variables of the block that kernels share.
+    block: BTreeSet<usize>,
+}
+
+pub struct Lds {
+    pub slots: Vec<Slot>,
+    /// The bytes that are settled before the code is selected.
+    pub planned: u64,
+    /// The bytes with what instruction selection adds, but without promoted arrays.
+    pub fixed: Estimate,
+    /// A variable that the launch sizes, and how sure its use is.
+    pub dynamic: Option<(usize, Reach)>,
+    /// The alignment that such a variable gives to the end of the fixed part.
+    pub dynamic_align: Estimate,
+    pub barriers: u64,
+}
+
+fn is_dynamic(variable: &Variable) -> bool {
+    variable.layout.size == 0
+}
+
+/// Whether it is one that LLVM finds a place for.
+fn needs_place(variable: &Variable) -> bool {
+    variable.space == space::LDS && variable.barriers == 0 && variable.address.is_none()
+}
+
+fn alignment(variable: &Variable) -> u64 {
+    let for_size = variable.layout.size.clamp(1, 16).next_power_of_two();
+    variable.stated_align.unwrap_or(variable.layout.align).max(for_size)
+}
+
+fn union(sets: impl Iterator<Item = Set>) -> Set {
+    let largest_first =
+        |one: Set, other: Set| if one.len() >= other.len() { (one, other) } else { (other, one) };
+    let merge = |one, other| {
+        let (mut large, small) = largest_first(one, other);
+        if !Arc::ptr_eq(&large, &small) && !small.is_subset(&large) {
+            Arc::make_mut(&mut large).extend(small.iter());
+        }
+        large
+    };
+    sets.reduce(merge).unwrap_or_default()
+}
+
+impl Plan {
+    pub fn new(program: &Program, order: &[Vec<usize>]) -> Self {
+        let is_kernel =
+            |function: &usize| program.functions[*function].stage() == Some(Stage::Kernel);
+        let own = |function: usize| {
+            program.functions[function]
+                .body
+                .iter()
+                .flat_map(|body| &body.variables)
+                .map(|(variable, _)| *variable)
+        };
+        let (kernels, others): (Vec<usize>, Vec<usize>) =
+            (0..program.functions.len()).partition(is_kernel);
+        if others.iter().all(|function| own(*function).next().is_none()) {
+            return Self::default();
+        }
+
+        // A set is dropped after its last caller, so that a long chain can grow one set in place.
+        let mut readers = vec![0_usize; program.functions.len()];
+        (0..readers.len())
+            .flat_map(|caller| graph::calls(program, caller))
+            .filter_map(|call| call.callee)
+            .for_each(|callee| readers[callee] += 1);
+        let mut reached: Vec<(Set, bool)> = vec![Default::default(); program.functions.len()];
+        let (mut plan, mut through_pointers, mut blind) =
+            (Self::default(), Set::default(), Vec::new());
+        for group in order {
+            let calls = || group.iter().flat_map(|function| graph::calls(program, *function));
+            let calls_blind = calls().any(|call| {
+                call.callee.is_none_or(|callee| call.through_alias || reached[callee].1)
+            });
+            let mut take = |callee: usize| {
+                readers[callee] -= 1;
+                if readers[callee] == 0 {
+                    std::mem::take(&mut reached[callee].0)
+                } else {
+                    reached[callee].0.clone()
+                }
+            };
+            let mine = group
+                .iter()
+                .filter(|function| !is_kernel(function))
+                .flat_map(|function| own(*function));
+            let set = union(
+                calls()
+                    .filter_map(|call| call.callee)
+                    .map(&mut take)
+                    .chain([Arc::new(mine.collect())]),
+            );
+            for &function in group {
+                if is_kernel(&function) {
+                    plan.indirect.insert(function, set.clone());
+                    blind.extend(calls_blind.then_some(function));
+                } else {
+                    if program.functions[function].address_taken {
+                        through_pointers =
+                            union([std::mem::take(&mut through_pointers), set.clone()].into_iter());
+                    }
+                    reached[function] = (
+                        if readers[function] > 0 { set.clone() } else { Set::default() },
+                        calls_blind,
+                    );
+                }
+            }
+        }
+        for kernel in blind {
+            plan.indirect.entry(kernel).and_modify(|set| {
+                *set = union([set.clone(), through_pointers.clone()].into_iter())
+            });
+        }
+        plan.choose_block(program, &kernels);
+        plan
+    }
+
+    fn choose_block(&mut self, program: &Program, kernels: &[usize]) {
+        let mut users = vec![0_usize; program.variables.len()];
+        self.indirect
+            .values()
+            .flat_map(|set| set.iter())
+            .for_each(|variable| users[*variable] += 1);
+        let placed = |index: &usize| {
+            needs_place(&program.variables[*index]) && !is_dynamic(&program.variables[*index])
+        };
+        let shared: Vec<usize> =
+            (0..users.len()).filter(|variable| users[*variable] > 1).filter(placed).collect();
+        let rank = |index: &&usize| {
+            (
+                users[**index],
+                Reverse(program.variables[**index].layout.size),
+                &program.variables[**index].name,
+            )
+        };
+        let Some(root) = shared.iter().max_by_key(rank) else { return };
+        self.block = shared.iter().copied().collect();
+        for set in kernels
+            .iter()
+            .filter_map(|kernel| self.indirect.get(kernel))
+            .filter(|set| !set.contains(root))
+        {
+            set.iter().for_each(|variable| _ = self.block.remove(variable));
+        }
+    }
+
+    pub fn lay_out(&self, program: &Program, entry: usize) -> Lds {
+        let function = &program.functions[entry];
+        let direct: &[(usize, Site)] = function.body.as_ref().map_or(&[], |body| &body.variables);
+        let indirect = self.indirect.get(&entry).cloned().unwrap_or_default();
+        let sites: BTreeMap<usize, Site> = direct.iter().copied().collect();
+        let all: BTreeSet<usize> = sites.keys().chain(indirect.iter()).copied().collect();
+        let variable = |index: &usize| &program.variables[*index];
+        let stated = function
+            .attributes
+            .get("amdgpu-lds-size")
+            .and_then(|attribute| attribute.number())
+            .unwrap_or(0);
+        let barriers =
+            all.iter().fold(0_u64, |sum, index| sum.saturating_add(variable(index).barriers));
+        let mut lds = Lds {
+            slots: Vec::new(),
+            planned: 0,
+            fixed: Estimate::ZERO,
+            dynamic: None,
+            dynamic_align: 1.into(),
+            barriers,
+        };
+        let user = |index: usize| match sites.get(&index) {
+            Some(site) => text!("{} uses it ({}).", function.link(), site.span),
+            None if indirect.contains(&index) => {
+                text!("A function that {} can call uses it.", function.link())
+            }
+            None => text!(
+                "{} never uses it, but it is in the block that this kernel shares with others.",
+                function.link()
+            ),
+        };
+
+        let is_kernel = function.stage() == Some(Stage::Kernel);
+        if is_kernel {
+            let has_block = indirect.iter().any(|index| self.block.contains(index));
+            let own = all.iter().filter(|index| {
+                needs_place(variable(index))
+                    && !is_dynamic(variable(index))
+                    && !(has_block && self.block.contains(index))
+            });
+            for group in
+                [self.block.iter().filter(|_| has_block).copied().collect(), own.copied().collect()]
+            {
+                lds.add_packed(program, group, &user);
+            }
+        }
+        lds.planned = if lds.planned == 0 { stated.into() } else { lds.planned };
+        lds.fixed = lds.planned.into();
+        if !is_kernel {
+            let unplaced = direct
+                .iter()
+                .filter(|(index, _)| needs_place(variable(index)) && !is_dynamic(variable(index)));
+            lds.add_in_order(program, unplaced.copied().collect(), &user);
+        }
+        for index in all
+            .iter()
+            .filter(|index| variable(index).barriers == 0 && variable(index).space == space::LDS)
+        {
+            if let Some(address) = variable(index).address {
+                lds.add_slot(
+                    variable(index),
+                    address,
+                    Certainty::Exact,
+                    text!("`!absolute_symbol` fixes its address.").then(user(*index)),
+                );
+            } else if is_dynamic(variable(index)) {
+                lds.add_dynamic(
+                    program,
+                    *index,
+                    if indirect.contains(index) { Reach::Sure } else { sites[index].reach },
+                );
+            }
+        }
+        lds
+    }
+}
+
+impl Lds {
+    fn add_slot(&mut self, variable: &Variable, offset: u64, certainty: Certainty, why: Text) {
+        let (name, size, span) = (variable.name.clone(), variable.layout.size, Some(variable.span));
+        self.slots.push(Slot { name, offset, size, span, certainty, rule: LDS_LAYOUT, why });
+    }
+
+    /// Takes next whichever variable needs the least padding: the most aligned, then the largest.
+    fn add_packed(
+        &mut self,
+        program: &Program,
+        mut group: Vec<usize>,
+        user: &dyn Fn(usize) -> Text,
+    ) {
+        let variable = |index: usize| &program.variables[index];
+        group.sort_by_key(|index| (Reverse(variable(*index).layout.size), &variable(*index).name));
+        let mut by_alignment: BTreeMap<Reverse<u64>, VecDeque<usize>> = BTreeMap::new();
+        group.iter().for_each(|index| {
+            by_alignment.entry(Reverse(alignment(variable(*index)))).or_default().push_back(*index)
+        });
+        let Some(Reverse(strictest)) = by_alignment.keys().next().copied() else { return };
+        let (start, mut end) = (round_up(self.planned, strictest), 0);
+        while let Some((Reverse(align), queue)) = by_alignment
+            .iter_mut()
+            .filter(|(_, queue)| !queue.is_empty())
+            .min_by_key(|(align, _)| round_up(end, align.0))
+        {
+            let (index, offset) = (queue.pop_front().unwrap_or_default(), round_up(end, *align));
+            let why = text!(
+                "It takes {} at an alignment of {}.",
+                Operand::count(variable(index).layout.size, "byte"),
+                *align
+            );
+            self.add_slot(
+                variable(index),
+                start.saturating_add(offset),
+                Certainty::Exact,
+                why.then(user(index)),
+            );
+            end = offset.saturating_add(variable(index).layout.size);
+        }
+        // The group becomes a struct, whose size follows its members' types and not their alignment here.
+        let natural = group.iter().map(|index| variable(*index).layout.align).max().unwrap_or(1);
+        self.planned = start.saturating_add(round_up(end, natural));
+    }
+
+    fn add_in_order(
+        &mut self,
+        program: &Program,
+        used: Vec<(usize, Site)>,
+        user: &dyn Fn(usize) -> Text,
+    ) {
+        let (mut low, mut best, mut high) = (self.planned, self.planned, self.planned);
+        // Selection meets the uses of a block from its end.
+        for (index, site) in used.iter().rev() {
+            let variable = &program.variables[*index];
+            let (size, align) = (variable.layout.size, alignment(variable));
+            low = low.saturating_add(if site.reach == Reach::Sure { size } else { 0 });
+            high = high.saturating_add(size).saturating_add(if used.len() == 1 {
+                round_up(high, align) - high
+            } else {
+                align - 1
+            });
+            if site.reach > Reach::Dead {
+                let certainty = if used.len() == 1 && site.reach == Reach::Sure {
+                    Certainty::Exact
+                } else {
+                    Certainty::Assumed
+                };
+                let why = text!(
+                    "A shader's variables are placed in the order in which instruction selection meets them."
+                );
+                self.add_slot(variable, round_up(best, align), certainty, why.then(user(*index)));
+                best = round_up(best, align).saturating_add(size);
+            }
+        }
+        self.fixed = Estimate::new(low, best, high, Doubts::OPTIMISATION);
+    }
+
+    fn add_dynamic(&mut self, program: &Program, index: usize, reach: Reach) {
+        let variable = &program.variables[index];
+        self.dynamic_align =
+            self.dynamic_align.max(Estimate::from(reach).select(alignment(variable), 1));
+        self.dynamic =
+            self.dynamic.into_iter().chain([(index, reach)]).max_by_key(|(_, reach)| *reach);
+    }
+
+    /// Places the dynamic variable, once the end of the fixed part is known.
+    pub fn close(&mut self, program: &Program, end: Estimate) {
+        if let Some((index, _)) = self.dynamic.filter(|(_, reach)| *reach > Reach::Dead) {
+            let why = text!(
+                "The launch gives its size. It starts at the end of the fixed LDS, aligned to {}.",
+                self.dynamic_align.best()
+            );
+            self.add_slot(&program.variables[index], end.best(), end.flag_certainty(), why);
+        }
+    }
+
+    /// "`@a` (400) and `@b` (16)", naming only the first few.
+    pub fn summary(&self) -> Operand {
+        const NAMED: usize = 4;
+        let named = self.slots.iter().filter(|slot| slot.size > 0).take(NAMED);
+        let link = |slot: &Slot| {
+            text!(
+                "{} ({})",
+                symbol('@', &slot.name).link(crate::item::ItemKind::Lds.item(slot.name.clone())),
+                slot.size
+            )
+        };
+        let more =
+            (self.slots.len() > NAMED + 1).then(|| text!("{} more", self.slots.len() - NAMED));
+        Operand::list(named.map(link).chain(more))
+    }
+}

@@ -1,0 +1,161 @@
+//! The target of each function, and which functions can be reported for theirs.
+
+use std::collections::HashMap;
+
+use crate::diagnostic::UNSUPPORTED;
+use crate::program::{Attribute, Convention, Program};
+use crate::report::Stage;
+use crate::target::{Chooser, Chosen, Features, Precedence, Request, Said, TARGET, Target};
+use crate::{Diagnostic, Operand, reason};
+
+pub struct Targets {
+    distinct: Vec<Chosen>,
+    /// For each function, an index into `distinct`, unless its target is in error.
+    of_function: Vec<Option<u32>>,
+}
+
+fn said(attribute: Option<&Attribute>) -> Option<Said> {
+    attribute
+        .filter(|attribute| !attribute.value.is_empty())
+        .and_then(|attribute| Said::at(attribute.value.clone(), attribute.span))
+}
+
+/// Why LLVM 22 could not compile for a target.
+fn refusal(target: &Target, program: &Program) -> Option<Diagnostic> {
+    let (version, name) = (target.code_object_version, target.processor.name);
+    let reason = match () {
+        () if target.is_hsa() && !(4..=6).contains(&version) => {
+            reason!(UNSUPPORTED, "LLVM 22 writes code object versions 4, 5 and 6, not {}.", version)
+        }
+        () if target.has(Features::GENERIC) && version < 6 => reason!(
+            TARGET,
+            "{} stands for a family of processors, which needs code object v6, not v{}.",
+            name,
+            version
+        ),
+        () => return None,
+    };
+    Some(
+        Diagnostic::error(reason).at(program
+            .target
+            .code_object_version
+            .as_ref()
+            .and_then(|said| said.span)),
+    )
+}
+
+impl Targets {
+    pub fn new(
+        program: &Program,
+        chooser: &Chooser,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        let (mut distinct, mut known, mut problems) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut choose = |request: &Request| {
+            let chosen = chooser.choose(request, Precedence::File, &mut problems)?;
+            match refusal(&chosen.target, program) {
+                Some(refusal) => problems.push(refusal),
+                None => return Some(distinct.len() as u32).inspect(|_| distinct.push(chosen)),
+            }
+            None
+        };
+        // A function that names no processor, as one added by hand to clang's output, takes the first that is named.
+        let defined = || program.functions.iter().filter(|function| function.body.is_some());
+        let first_named =
+            defined().find_map(|function| said(function.attributes.get("target-cpu")));
+        let first_named = first_named.filter(|_| chooser.run_line.is_none());
+        let mut of_function = Vec::with_capacity(program.functions.len());
+        for function in &program.functions {
+            let [processor, features] =
+                ["target-cpu", "target-features"].map(|key| function.attributes.get(key));
+            let key = [processor, features]
+                .map(|attribute| attribute.map(|attribute| attribute.span.start));
+            let request = || Request {
+                processor: said(processor).or(first_named.clone()),
+                features: said(features),
+                ..program.target.clone()
+            };
+            of_function.push(if function.body.is_some() {
+                *known.entry(key).or_insert_with(|| choose(&request()))
+            } else {
+                None
+            });
+        }
+        if defined().next().is_none() {
+            choose(&program.target);
+        }
+        for problem in problems {
+            if !diagnostics.contains(&problem) {
+                diagnostics.push(problem);
+            }
+        }
+        (!distinct.is_empty()).then_some(Self { distinct, of_function })
+    }
+
+    pub fn chosen(&self, function: usize) -> &Chosen {
+        &self.distinct[self.of_function[function].unwrap_or(0) as usize]
+    }
+
+    pub fn target(&self, program: &Program, function: usize) -> Target {
+        let mut target = self.chosen(function).target;
+        if target.has_dynamic_vgprs() {
+            let block = program.functions[function]
+                .attributes
+                .get("amdgpu-dynamic-vgpr-block-size")
+                .and_then(Attribute::number);
+            target.dynamic_vgpr_block = block.filter(|block| matches!(block, 16 | 32)).unwrap_or(0);
+        }
+        target
+    }
+
+    pub fn is_r600(&self) -> bool {
+        self.distinct[0].target.is_r600()
+    }
+
+    /// XNACK is a setting of the whole code object: the first function that sets it decides.
+    pub fn allows_xnack(&self, target: &Target) -> bool {
+        let setting = target
+            .xnack()
+            .or_else(|| self.distinct.iter().find_map(|chosen| chosen.target.xnack()));
+        target.has(Features::XNACK_SUPPORT) && setting != Some(false)
+    }
+
+    /// The entry points that get a report. For each of the others there is a diagnostic.
+    pub fn entries(&self, program: &Program, diagnostics: &mut Vec<Diagnostic>) -> Vec<usize> {
+        let mut entries = Vec::new();
+        let defined = program
+            .functions
+            .iter()
+            .enumerate()
+            .filter(|(index, function)| self.of_function[*index].is_some() && !function.broken);
+        for (index, function) in defined {
+            let about =
+                |diagnostic: Diagnostic| diagnostic.at(function.name_span).about(&function.name);
+            match function.convention {
+                Convention::Entry(stage)
+                    if stage != Stage::Kernel && self.chosen(index).target.is_hsa() =>
+                {
+                    let reason = reason!(
+                        UNSUPPORTED,
+                        "{} is a {}, and AMDHSA launches only kernels. Choose AMDPAL or Mesa.",
+                        function.link(),
+                        stage.label()
+                    );
+                    diagnostics.push(about(Diagnostic::error(reason)));
+                }
+                Convention::Entry(_) => entries.push(index),
+                Convention::Unmodelled(name) => {
+                    let reason = reason!(
+                        UNSUPPORTED,
+                        "{} has the {} convention, which Wavestart does not model, so it gets no report.",
+                        function.link(),
+                        Operand::code(name)
+                    );
+                    diagnostics.push(about(Diagnostic::note(reason)));
+                }
+                Convention::Callable | Convention::Graphics => {}
+            }
+        }
+        entries
+    }
+}

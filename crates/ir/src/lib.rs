@@ -1,0 +1,31 @@
+//! Reads LLVM IR text, from LLVM 14 on, into a [`Program`]. It keeps what bears on the AMDGPU
+//! kernel ABI, skims the rest, and goes on after an error.
+
+mod assembly;
+mod attributes;
+mod body;
+mod detail;
+mod facts;
+mod foreign;
+mod function;
+mod lexer;
+mod link;
+mod metadata;
+mod module;
+mod parser;
+mod pointers;
+mod reach;
+mod skim;
+mod types;
+
+pub use foreign::{foreign_source, looks_like_ir};
+pub use types::MAX_TYPE_DEPTH;
+use wavestart_abi::Diagnostic;
+use wavestart_abi::program::Program;
+
+/// Reads a module. Spans index `text` as file 0.
+pub fn read(text: &str) -> (Program, Vec<Diagnostic>) {
+    let mut module = module::Module::new(text);
+    module.read_all();
+    module.link()
+}

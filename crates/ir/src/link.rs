@@ -1,0 +1,366 @@
+//! Once the whole module is read, joins names to their definitions and builds the program.
+
+use std::sync::Arc;
+
+use wavestart_abi::diagnostic::{nearest, suggestion};
+use wavestart_abi::intrinsic::{self, UNKNOWN_INTRINSIC};
+use wavestart_abi::program::{
+    Attribute, Attributes, Body, Call, Convention, Function, Layout, OpenClArgument, PalMetadata,
+    Parameter, Program, Reach, Site, Variable,
+};
+use wavestart_abi::report::Stage;
+use wavestart_abi::target::Said;
+use wavestart_abi::{Diagnostic, Operand, Span, Str, reason, text};
+
+use crate::body::is_number;
+use crate::facts::Facts;
+use crate::function::{Draft, DraftParameter};
+use crate::lexer::{Token, unescape, unescaped};
+use crate::metadata::Tuple;
+use crate::module::{Definition, Module, Shared};
+use crate::parser::{Parsed, error, respell, unknown};
+
+impl<'a> Module<'a> {
+    pub fn link(mut self) -> (Program, Vec<Diagnostic>) {
+        let mut program = Program::default();
+        program.target.triple = self.triple.take();
+        for variable in std::mem::take(&mut self.variables) {
+            program.variables.push(self.variable(variable));
+        }
+        let drafts = std::mem::take(&mut self.functions);
+        let mut facts = Vec::with_capacity(drafts.len());
+        program.functions.reserve_exact(drafts.len());
+        for mut draft in drafts {
+            facts.push(draft.facts.take());
+            program.functions.push(self.header(draft));
+        }
+        self.check_symbols(&mut program);
+        for (index, facts) in facts.into_iter().enumerate() {
+            if let Some(facts) = facts {
+                let (body, whole) = self.resolve(facts, &mut program);
+                program.functions[index].body = Some(body);
+                program.functions[index].broken |= !whole;
+            }
+        }
+        program.functions.extend(self.structors.iter().map(structor_kernel));
+        if let Err(diagnostic) = self.named_metadata(&mut program) {
+            self.report(*diagnostic);
+        }
+        (program, self.diagnostics)
+    }
+
+    /// The value, or after reporting the error, nothing.
+    fn reported<T>(&mut self, parsed: Parsed<T>) -> Option<T> {
+        parsed.map_err(|diagnostic| self.report(*diagnostic)).ok()
+    }
+
+    fn variable(
+        &mut self,
+        Shared { name, ty, space, align, absolute_symbol }: Shared<'a>,
+    ) -> Variable {
+        let measure = self.types.measure(ty, name.span);
+        let measure = self.reported(measure);
+        let range = absolute_symbol.and_then(|node| self.reported(self.metadata.tuple(node)));
+        let address = range.and_then(|range| match range.values[..] {
+            [low, high] if low.number()?.checked_add(1) == high.number() => {
+                u64::try_from(low.number()?).ok()
+            }
+            _ => None,
+        });
+        if measure.is_none() {
+            // Whatever uses it is then broken, as if it were not defined.
+            let symbol = self.symbols.mention(name.text, name.span);
+            self.symbols.all[symbol].definition = Definition::Faulty;
+        }
+        let (layout, barriers) = measure.map_or((Layout { size: 0, align: 1 }, 0), |measure| {
+            (measure.layout, measure.barriers)
+        });
+        Variable {
+            name: unescaped(name.text),
+            span: name.span,
+            layout,
+            stated_align: align,
+            space,
+            address,
+            barriers,
+        }
+    }
+
+    fn header(&mut self, draft: Draft<'a>) -> Function {
+        let name = unescaped(draft.name.text);
+        let mut function = Function {
+            name: name.strip_prefix('\u{1}').map_or(name.clone(), Str::from),
+            name_span: draft.name.span,
+            span: draft.span,
+            convention: draft.convention,
+            attributes: Attributes::default(),
+            attributes_end: draft.attributes_end,
+            parameters: Vec::new(),
+            body: None,
+            replaceable: draft.replaceable,
+            address_taken: false,
+            required_workgroup_size: None,
+            workgroup_size_hint: None,
+            broken: draft.broken,
+        };
+        if !draft.attributes.is_empty() {
+            function.attributes.0.push(draft.attributes.as_slice().into());
+        }
+        for group in &draft.groups {
+            match self.groups.get(group.text) {
+                Some(attributes) => function.attributes.0.push(attributes.clone()),
+                None => self.missing_group(*group),
+            }
+        }
+        if function.stage().is_some() {
+            let described = self.describe_entry(&draft, &mut function);
+            function.broken |= self.reported(described).is_none();
+        }
+        function
+    }
+
+    /// LLVM takes a group that is not defined as empty, so this is only a warning.
+    fn missing_group(&mut self, group: Token<'a>) {
+        let meant = nearest(group.text, self.groups.keys().copied().take(1000))
+            .map(|meant| format!("#{meant}"));
+        let mut diagnostic =
+            *unknown(group.span, "attribute group", &format!("#{}", group.text), meant);
+        diagnostic.message = diagnostic.message.then(text!("LLVM reads it as empty."));
+        self.report(Diagnostic { severity: wavestart_abi::Severity::Warning, ..diagnostic });
+    }
+
+    fn describe_entry(&mut self, draft: &Draft<'a>, function: &mut Function) -> Parsed {
+        let attached = |kind: &str| {
+            let node = draft.attachments.iter().find(|(attached, _)| *attached == kind);
+            node.map(|(_, node)| self.metadata.tuple(*node)).transpose()
+        };
+        function.required_workgroup_size =
+            attached("reqd_work_group_size")?.and_then(three_numbers);
+        function.workgroup_size_hint = attached("work_group_size_hint")?.and_then(three_numbers);
+        let (names, types) = (attached("kernel_arg_name")?, attached("kernel_arg_type")?);
+        let (base_types, qualifiers) =
+            (attached("kernel_arg_base_type")?, attached("kernel_arg_type_qual")?);
+        for (index, parameter) in draft.parameters.iter().enumerate() {
+            let listed = |tuple: &Option<Tuple<'a>>| {
+                tuple.as_ref()?.values.get(index)?.string().map(unescaped)
+            };
+            let opencl = OpenClArgument {
+                type_name: listed(&types),
+                base_type: listed(&base_types),
+                qualifiers: listed(&qualifiers),
+            };
+            function.parameters.push(self.parameter_of(parameter, listed(&names), opencl)?);
+        }
+        Ok(())
+    }
+
+    fn parameter_of(
+        &mut self,
+        draft: &DraftParameter<'a>,
+        name: Option<Str>,
+        opencl: OpenClArgument,
+    ) -> Parsed<Parameter> {
+        let measure = self.types.measure(draft.ty, draft.span)?;
+        let align = draft.align.filter(|_| draft.by_reference).unwrap_or(measure.layout.align);
+        Ok(Parameter {
+            name: name.or_else(|| draft.name.filter(|name| !is_number(name)).map(unescaped)),
+            span: draft.span,
+            type_name: draft.type_name.into(),
+            layout: Layout { align, ..measure.layout },
+            shape: self.types.shape(draft.ty),
+            registers: measure.registers,
+            in_register: draft.in_register,
+            by_reference: draft.by_reference,
+            hidden: draft.hidden,
+            used: draft.used,
+            opencl,
+        })
+    }
+
+    fn check_symbols(&mut self, program: &mut Program) {
+        for index in 0..self.symbols.all.len() {
+            let symbol = &self.symbols.all[index];
+            if let Definition::Function(function) = symbol.definition {
+                program.functions[function].address_taken = symbol.address_taken;
+            }
+            let is_undefined = symbol.definition == Definition::Missing;
+            let is_function = matches!(symbol.definition, Definition::Function(_));
+            if symbol.intrinsic.is_some()
+                || !self.has_room_to_report()
+                || !(is_undefined || is_function && symbol.name.starts_with("llvm."))
+            {
+                continue;
+            }
+            let (name, span) = (format!("@{}", symbol.name), symbol.first_mention);
+            let meant = match symbol.name.strip_prefix("llvm.") {
+                Some(stem) => nearest(stem, intrinsic::stems().iter().copied())
+                    .map(|meant| format!("@llvm.{meant}")),
+                None => {
+                    let defined = self
+                        .symbols
+                        .all
+                        .iter()
+                        .take(10_000)
+                        .filter(|symbol| symbol.definition != Definition::Missing);
+                    nearest(symbol.name, defined.map(|symbol| symbol.name))
+                        .map(|meant| format!("@{meant}"))
+                }
+            };
+            self.report(if is_undefined {
+                *unknown(span, "function or global", &name, meant)
+            } else {
+                let reason = reason!(UNKNOWN_INTRINSIC, "LLVM 22 has no intrinsic {}, and compiles it as a call to an external function.", Operand::code(name));
+                Diagnostic::warning(reason.then(suggestion(meant.as_deref()))).at(span).with_fix(meant.map(|meant| respell(span, meant)))
+            });
+        }
+    }
+
+    /// What a symbol stands for, and whether an alias that stays one is in the way.
+    fn definition(&self, mut symbol: usize) -> (Definition, bool) {
+        const LONGEST_CHAIN: usize = 64;
+        let mut through_alias = false;
+        for _ in 0..LONGEST_CHAIN {
+            match self.symbols.all[symbol].definition {
+                Definition::Alias { target: Some(target), internal } => {
+                    (symbol, through_alias) = (target, through_alias || !internal)
+                }
+                definition => return (definition, through_alias),
+            }
+        }
+        (Definition::Other, true)
+    }
+
+    /// The body, and whether all that it names is defined.
+    fn resolve(
+        &self,
+        Facts { mut body, calls, globals }: Facts<'a>,
+        program: &mut Program,
+    ) -> (Body, bool) {
+        let mut whole = true;
+        for (symbol, site) in globals {
+            match self.definition(symbol).0 {
+                Definition::Shared(variable) => body.variables.push((variable, site)),
+                definition => {
+                    whole &= !matches!(definition, Definition::Missing | Definition::Faulty)
+                }
+            }
+        }
+        body.calls.reserve_exact(calls.len());
+        for (kind, mut site) in calls {
+            let (definition, through_alias) =
+                kind.callee.map_or((Definition::Other, false), |symbol| self.definition(symbol));
+            whole &= definition != Definition::Missing;
+            let callee =
+                if let Definition::Function(index) = definition { Some(index) } else { None };
+            let function = callee.map(|index| &program.functions[index]);
+            let at_site = |key: &str| {
+                kind.attributes.split_whitespace().any(|word| match word.strip_prefix('#') {
+                    Some(group) => self
+                        .groups
+                        .get(group)
+                        .is_some_and(|group| group.iter().any(|attribute| attribute.key == key)),
+                    None => word == key,
+                })
+            };
+            let either = |key: &str| {
+                at_site(key) || function.is_some_and(|function| function.attributes.has(key))
+            };
+            if ["readnone", "readonly", "memory"].into_iter().any(either) && either("willreturn") {
+                site.reach = site.reach.min(Reach::Likely);
+            }
+            let inlined = !through_alias && either("alwaysinline") && !at_site("noinline");
+            if function.is_some_and(|function| function.name == "printf")
+                && !at_site("nobuiltin")
+                && self.lowers_printf(callee, program)
+            {
+                program.printf.get_or_insert(site.span);
+            }
+            body.calls.push(Call { callee, site, tail: kind.tail, through_alias, inlined });
+        }
+        (body, whole)
+    }
+
+    /// `llc` turns calls to an undefined `printf` into writes to a buffer.
+    fn lowers_printf(&self, callee: Option<usize>, program: &Program) -> bool {
+        callee.is_some_and(|index| {
+            !self.source[program.functions[index].span.start as usize..].starts_with("define")
+        })
+    }
+
+    fn named_metadata(&mut self, program: &mut Program) -> Parsed {
+        for flag in self.metadata.listed("llvm.module.flags")? {
+            // LLVM 18 and before spell the flag with `amdgpu`.
+            if let [_, key, value] = flag.values[..]
+                && matches!(
+                    key.string(),
+                    Some("amdhsa_code_object_version" | "amdgpu_code_object_version")
+                )
+            {
+                let version = value.number().and_then(|number| u32::try_from(number / 100).ok());
+                let version = version.ok_or_else(|| {
+                    error(flag.span, text!("The code object version must be a number such as 500."))
+                })?;
+                program.target.code_object_version = Said::at(version, flag.span);
+            }
+        }
+        let first = |name| self.metadata.listed(name).map(|tuples| tuples.into_iter().next());
+        program.printf = first("llvm.printf.fmts")?.map(|tuple| tuple.span).or(program.printf);
+        program.opencl_version =
+            first("opencl.ocl.version")?.and_then(|tuple| match numbers(&tuple)[..] {
+                [major, minor, ..] => Said::at([major.into(), minor.into()], tuple.span),
+                _ => None,
+            });
+        if let Some(tuple) = first("amdgpu.pal.metadata.msgpack")? {
+            let packed = tuple.values.first().and_then(|value| value.string()).unwrap_or_default();
+            program.pal =
+                Said::at(PalMetadata::MessagePack(unescape(packed).into_owned()), tuple.span);
+        } else if let Some(tuple) = first("amdgpu.pal.metadata")? {
+            let pairs = numbers(&tuple).chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
+            program.pal = Said::at(PalMetadata::Pairs(pairs), tuple.span);
+        }
+        Ok(())
+    }
+}
+
+/// A tuple's `i32` values, which are written signed or not.
+fn numbers(tuple: &Tuple<'_>) -> Vec<u32> {
+    tuple.values.iter().filter_map(|value| Some(value.number()? as u32)).collect()
+}
+
+fn three_numbers(tuple: Tuple<'_>) -> Option<Said<[u32; 3]>> {
+    Said::at(<[u32; 3]>::try_from(numbers(&tuple)).ok()?, tuple.span)
+}
+
+/// The kernel that `llc` adds to run a list of constructors or destructors on one work-item.
+fn structor_kernel(list: &Token<'_>) -> Function {
+    let span: Span = list.span;
+    let one_work_item =
+        Attribute { key: "amdgpu-flat-work-group-size".into(), value: "1,1".into(), span };
+    let call = Call {
+        callee: None,
+        site: Site { span, reach: Reach::Sure },
+        tail: false,
+        through_alias: false,
+        inlined: false,
+    };
+    Function {
+        name: if list.text.ends_with("ctors") {
+            "amdgcn.device.init"
+        } else {
+            "amdgcn.device.fini"
+        }
+        .into(),
+        name_span: span,
+        span,
+        convention: Convention::Entry(Stage::Kernel),
+        attributes: Attributes(vec![Arc::from([one_work_item])]),
+        attributes_end: span.after(),
+        parameters: Vec::new(),
+        body: Some(Body { calls: vec![call], ..Body::default() }),
+        replaceable: true,
+        address_taken: false,
+        required_workgroup_size: None,
+        workgroup_size_hint: None,
+        broken: false,
+    }
+}

@@ -1,0 +1,140 @@
+//! Runs to the end of a statement without parsing it, noting only the names that it mentions.
+
+use wavestart_abi::{Span, text};
+
+use crate::lexer::{Kind, Lexer, Point};
+use crate::parser::{Parsed, Parser, error, unclosed};
+
+/// What a statement holds besides names.
+#[derive(Clone, Copy, Default)]
+pub struct Skimmed {
+    /// Where it ends, before any comment.
+    pub end: u32,
+    /// Just after its first comma outside brackets.
+    pub after_comma: Option<Point>,
+    /// Just after its last closing bracket.
+    pub after_brackets: Option<Point>,
+    /// Whether it holds the constant expression `addrspacecast (…)`.
+    pub has_constant_cast: bool,
+}
+
+static NOTABLE: [bool; 256] = {
+    let (mut table, mut index) = ([false; 256], 0);
+    let notable = b"%@\";\n()[]{},=/";
+    while index < notable.len() {
+        table[notable[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
+
+/// Skims to the statement's last newline, or to the `}` that closes its function. `mention` gets
+/// each name with its sigil.
+pub fn skim<'a>(
+    lexer: &mut Lexer<'a>,
+    mut mention: impl FnMut(u8, &'a str, Span),
+) -> Parsed<Skimmed> {
+    let bytes = lexer.source.as_bytes();
+    let mut skimmed = Skimmed::default();
+    let (mut depth, mut outermost) = (0_usize, Span::default());
+    loop {
+        let rest = lexer.rest();
+        lexer.at += rest.iter().position(|byte| NOTABLE[usize::from(*byte)]).unwrap_or(rest.len());
+        let (at, line) = (lexer.at, lexer.line);
+        let since = |end: usize| Span { file: 0, start: at as u32, end: end as u32, line };
+        let after = Some(Point { at: at as u32 + 1, line });
+        match lexer.byte() {
+            Some(sigil @ (b'%' | b'@' | b'"')) => {
+                let name = if sigil == b'"' { lexer.string() } else { lexer.name() };
+                let name = name.ok_or_else(|| {
+                    error(since(lexer.at), text!("This string has no closing `\"`."))
+                })?;
+                if sigil != b'"' {
+                    mention(sigil, name, since(lexer.at));
+                }
+                continue;
+            }
+            Some(bracket @ (b'(' | b'[' | b'{')) => {
+                skimmed.has_constant_cast |=
+                    bracket == b'(' && bytes[..at].trim_ascii_end().ends_with(b"addrspacecast");
+                outermost = if depth == 0 { since(at + 1) } else { outermost };
+                depth += 1;
+            }
+            Some(b')' | b']' | b'}') if depth > 0 => {
+                (depth, skimmed.after_brackets) = (depth - 1, after)
+            }
+            Some(b')' | b']') => {
+                return Err(error(since(at + 1), text!("This bracket closes nothing.")));
+            }
+            Some(b',') if depth == 0 => skimmed.after_comma = skimmed.after_comma.or(after),
+            Some(b'=') if depth == 0 => {
+                return Err(error(
+                    since(at + 1),
+                    text!("This `=` is out of place. Each statement needs a line of its own."),
+                ));
+            }
+            Some(b'/') if lexer.rest().starts_with(b"/*") => {
+                lexer.skip_blanks();
+                continue;
+            }
+            Some(b',' | b'=' | b'/') => {}
+            end => {
+                let before = bytes[..at].trim_ascii_end();
+                skimmed.end = before.len() as u32;
+                let mut next = *lexer;
+                next.skip_blanks();
+                let wants_more = depth > 0 || before.ends_with(b",");
+                if matches!(end, Some(b';' | b'\n')) && continues(next, wants_more) {
+                    *lexer = next;
+                    continue;
+                }
+                return match depth {
+                    0 if wants_more => Err(error(
+                        Span { start: skimmed.end - 1, ..since(before.len()) },
+                        text!("Expected an operand after this comma."),
+                    )),
+                    0 => Ok(skimmed),
+                    _ => Err(unclosed(
+                        outermost,
+                        &lexer.source[outermost.start as usize..outermost.end as usize],
+                    )),
+                };
+            }
+        }
+        lexer.at += 1;
+    }
+}
+
+/// Whether the line that starts at `next` belongs to the statement before it.
+fn continues(next: Lexer<'_>, wants_more: bool) -> bool {
+    const CONTINUATIONS: [&[u8]; 5] = [b"to ", b"unwind ", b"cleanup", b"catch ", b"filter "];
+    match next.byte() {
+        None => false,
+        Some(b'%' | b'!' | b'}') if !wants_more => false,
+        Some(b'a'..=b'z') if !wants_more => {
+            CONTINUATIONS.iter().any(|word| next.rest().starts_with(word)) && !at_label(next)
+        }
+        Some(b'#') => !next.rest().starts_with(b"#dbg"),
+        // A function's closing brace is at the margin; a constant's is indented or has more after it.
+        Some(b'}') => {
+            next.source.as_bytes()[next.at - 1] != b'\n' || !Parser::resume(next).peek().starts_line
+        }
+        Some(b'"' | b'@' | b'(' | b',' | b'[' | b'<' | b'{') if !wants_more => {
+            !at_label(next) && Parser::resume(next).peek().kind != Kind::Mark(b'=')
+        }
+        _ if !wants_more => false,
+        _ => {
+            let parser = Parser::resume(next);
+            let starts = matches!(
+                parser.word(),
+                "store" | "ret" | "br" | "call" | "tail" | "define" | "declare" | "attributes"
+            );
+            !starts && parser.peek().kind != Kind::Mark(b'=')
+        }
+    }
+}
+
+fn at_label(mut lexer: Lexer<'_>) -> bool {
+    lexer.next();
+    lexer.byte() == Some(b':')
+}
