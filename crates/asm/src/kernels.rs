@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use wavestart_abi::check::CHECKS_SKIPPED;
 use wavestart_abi::check::code::{Body, Callee, Code};
 use wavestart_abi::declared::{self, Alignment, Config, Declared, Metadata};
 use wavestart_abi::diagnostic::{LIMIT, SYNTAX};
@@ -10,10 +11,15 @@ use wavestart_abi::fields::Words;
 use wavestart_abi::kernel_code::KernelCode;
 use wavestart_abi::report::Stage;
 use wavestart_abi::target::Chosen;
-use wavestart_abi::{Diagnostic, Operand, Span, Str, reason};
+use wavestart_abi::{Diagnostic, Operand, Reason, Span, Str, reason};
 
+use crate::limits;
 use crate::reader::{Gathered, Label, WrittenHeader};
 use crate::syntax::{Expression, Source, Symbols};
+
+pub fn too_many() -> Reason {
+    reason!(LIMIT, "The file has more than {} kernels.", limits::KERNELS)
+}
 
 /// Works out values now that every symbol is set.
 struct Evaluator<'a> {
@@ -24,7 +30,7 @@ struct Evaluator<'a> {
 impl Evaluator<'_> {
     /// 0, with an error, where there is no value.
     fn number(&mut self, expression: Expression, span: Span) -> i64 {
-        if self.diagnostics.len() > crate::limits::ERRORS {
+        if self.diagnostics.len() > limits::ERRORS {
             return self.symbols.try_value(expression).and_then(|value| value.known()).unwrap_or(0);
         }
         self.symbols.known(expression, span).unwrap_or_else(|fault| {
@@ -70,6 +76,15 @@ impl Gathered {
         symbols: &mut Symbols,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<Declared> {
+        let pipelines =
+            self.documents.iter().filter_map(|document| document.get("amdpal.pipelines"));
+        // A record of `.AMDGPU.config` takes at least six words.
+        if self.config.len() / 6 + pipelines.map(|list| list.items().len()).sum::<usize>()
+            > limits::KERNELS
+        {
+            diagnostics.push(Diagnostic::error(too_many()));
+            return Vec::new();
+        }
         let mut kernels = self.described_kernels(chosen, symbols, diagnostics);
         let mut evaluator = Evaluator { symbols, diagnostics };
         self.add_configured(&mut kernels, chosen, &mut evaluator);
@@ -87,6 +102,7 @@ impl Gathered {
             self.documents.iter().flat_map(|document| declared::pal_shaders(document, chosen)),
         );
         self.add_code(&mut kernels, sources, symbols);
+        limit_shared_code(&mut kernels, diagnostics);
         kernels
     }
 
@@ -229,6 +245,25 @@ impl Gathered {
                 kernel.linkage.label = Some(*place);
                 kernel.linkage.local = !self.exported.contains(&kernel.name)
                     && !self.exported.contains(format!("{}.kd", kernel.name).as_str());
+            }
+        }
+    }
+}
+
+/// Kernels that share their code are each checked in full, which must not multiply without end.
+fn limit_shared_code(kernels: &mut [Declared], diagnostics: &mut Vec<Diagnostic>) {
+    let mut left = limits::INSTRUCTIONS;
+    for kernel in kernels {
+        match left.checked_sub(kernel.body.as_ref().map_or(0, |body| body.range.len())) {
+            Some(rest) => left = rest,
+            None => {
+                kernel.body = None;
+                let why = reason!(
+                    CHECKS_SKIPPED,
+                    "With the code that kernels share, there are more than {} instructions to check, so this kernel's were skipped.",
+                    limits::INSTRUCTIONS
+                );
+                diagnostics.push(Diagnostic::note(why).at(kernel.span).about(&kernel.name));
             }
         }
     }

@@ -16,7 +16,7 @@ pub struct Document {
 
 /// Parses YAML that is not in a source file, as code object v2 keeps its metadata.
 pub fn parse_yaml(text: &str) -> Result<Node, Box<Diagnostic>> {
-    parse(text, |_, _| None)
+    parse(text, &mut 0, |_, _| None)
 }
 
 impl Document {
@@ -31,8 +31,9 @@ impl Document {
             .push(Place { span: line.span, editable: !line.rewritten && line.text.is_ascii() });
     }
 
-    pub fn parse(&self) -> Result<Node, Box<Diagnostic>> {
-        parse(&self.text, |start, end| {
+    /// `nodes` counts the values of all of a file's blocks.
+    pub fn parse(&self, nodes: &mut usize) -> Result<Node, Box<Diagnostic>> {
+        parse(&self.text, nodes, |start, end| {
             let line = *self.lines.get(start.line().checked_sub(1)?).or(self.lines.last())?;
             let [first, last] =
                 [start, end].map(|mark| line.span.start.saturating_add(mark.col() as u32));
@@ -54,6 +55,7 @@ impl Document {
 
 fn parse(
     text: &str,
+    nodes: &mut usize,
     locate: impl Fn(Marker, Marker) -> Option<Place>,
 ) -> Result<Node, Box<Diagnostic>> {
     let fault = |why, at: Marker| {
@@ -61,14 +63,15 @@ fn parse(
     };
     // The lists and maps that are open, each with the key that waits for its value.
     let mut open: Vec<(Node, Option<Str>)> = Vec::new();
-    for (count, event) in Parser::new_from_str(text).enumerate() {
+    for event in Parser::new_from_str(text) {
+        *nodes += 1;
         let (event, span) = event.map_err(|error| {
             fault(
                 reason!(SYNTAX, "The metadata is not valid YAML: {}.", Str::from(error.info())),
                 *error.marker(),
             )
         })?;
-        if open.len() > MAX_DEPTH || count > MAX_NODES {
+        if open.len() > MAX_DEPTH || *nodes > MAX_NODES {
             return Err(fault(too_much_metadata(), span.start));
         }
         let event = match (event, open.last_mut()) {

@@ -1,5 +1,6 @@
 //! The kernels and shaders of one code object.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use wavestart_abi::declared::{self, Alignment, Config, Declared, Metadata, Node};
@@ -23,6 +24,7 @@ const METADATA: NoteKind = (b"AMDGPU", 32);
 pub struct CodeObject<'a> {
     pub elf: Elf<'a>,
     pub yaml: YamlParser,
+    pub metadata_allowance: &'a Cell<usize>,
 }
 
 fn words(bytes: &[u8]) -> Vec<u32> {
@@ -60,10 +62,18 @@ impl<'a> CodeObject<'a> {
         let (mut listed, mut complete) = (Vec::new(), true);
         for document in self.documents() {
             match document {
+                Ok(document)
+                    if document
+                        .get("amdpal.pipelines")
+                        .is_some_and(|list| list.items().len() > room) =>
+                {
+                    return too_many();
+                }
                 Ok(document) => {
                     listed.extend(Metadata::list(&document));
                     kernels.extend(declared::pal_shaders(&document, &chosen));
                 }
+                Err(why) if why.rule == LIMIT => return Err(why),
                 Err(why) => {
                     let why = why.then(text!(
                         "The kernels for {} are shown without it.",
@@ -94,11 +104,15 @@ impl<'a> CodeObject<'a> {
     }
 
     fn documents(&self) -> impl Iterator<Item = Outcome<Node>> {
-        let yaml = |bytes| {
+        let yaml = |bytes: &[u8]| {
+            // A value takes at least two bytes, and in LLVM's output twenty.
+            msgpack::charge(bytes.len() / 4, self.metadata_allowance)?;
             let parsed = (self.yaml)(String::from_utf8_lossy(bytes).trim_end_matches('\0'));
             parsed.or_else(|_| damaged("its metadata is not valid YAML"))
         };
-        self.notes(METADATA).map(msgpack::parse).chain(self.notes(YAML_METADATA).map(yaml))
+        self.notes(METADATA)
+            .map(|bytes| msgpack::parse(bytes, self.metadata_allowance))
+            .chain(self.notes(YAML_METADATA).map(yaml))
     }
 
     /// The processor that code object v2 gives as three numbers.

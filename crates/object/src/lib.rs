@@ -6,6 +6,8 @@ mod elf;
 pub mod limits;
 mod msgpack;
 
+use std::cell::Cell;
+
 use wavestart_abi::declared::{Declared, Node};
 use wavestart_abi::diagnostic::{LIMIT, UNSUPPORTED};
 use wavestart_abi::target::Request;
@@ -32,6 +34,7 @@ pub fn read(bytes: &[u8], fallback: &Request, yaml: YamlParser) -> Binary {
         found: Binary::default(),
         objects: 0,
         inflatable: limits::INFLATED_FILE,
+        metadata_allowance: Cell::new(limits::METADATA_VALUES),
         stopped: false,
     };
     let outcome = reader.file(bytes);
@@ -68,6 +71,7 @@ struct Reader<'a> {
     objects: usize,
     /// The bytes that compressed bundles may still inflate to.
     inflatable: u64,
+    metadata_allowance: Cell<usize>,
     stopped: bool,
 }
 
@@ -175,7 +179,11 @@ impl Reader<'_> {
             return damaged("it does not start with an AMDGPU ELF header");
         }
         let room = limits::KERNELS - self.found.kernels.len();
-        let object = code_object::CodeObject { elf: Elf::parse(bytes)?, yaml: self.yaml };
+        let object = code_object::CodeObject {
+            elf: Elf::parse(bytes)?,
+            yaml: self.yaml,
+            metadata_allowance: &self.metadata_allowance,
+        };
         let kernels = object
             .kernels(self.fallback, room, &mut self.found.diagnostics)
             .inspect_err(|why| self.stopped |= why.rule == LIMIT)?;

@@ -1,25 +1,40 @@
 //! Turns the MessagePack of a metadata note into a tree.
 
+use std::cell::Cell;
+
 use rmp::Marker;
 use rmp::decode::{self, Bytes};
 use smol_str::{ToSmolStr, format_smolstr};
-use wavestart_abi::Str;
 use wavestart_abi::declared::{Content, MAX_DEPTH, MAX_NODES, Node, too_much_metadata};
+use wavestart_abi::diagnostic::LIMIT;
+use wavestart_abi::{Str, reason};
 
-use crate::{Outcome, damaged};
+use crate::{Outcome, damaged, limits};
 
-pub fn parse(bytes: &[u8]) -> Outcome<Node> {
-    let mut parser = Parser { bytes: Bytes::new(bytes), nodes: 0, too_much: false };
-    match parser.node(0) {
+/// The document's values are taken from `allowance`, which is the whole file's.
+pub fn parse(bytes: &[u8], allowance: &Cell<usize>) -> Outcome<Node> {
+    let mut parser = Parser { bytes: Bytes::new(bytes), nodes: 0, keys: 0, too_much: false };
+    let parsed = parser.node(0);
+    charge(parser.nodes - parser.keys, allowance)?;
+    match parsed {
         Some(node) => Ok(node),
         None if parser.too_much => Err(too_much_metadata()),
         None => damaged("its metadata is not valid MessagePack"),
     }
 }
 
+pub fn charge(values: usize, allowance: &Cell<usize>) -> Outcome {
+    let left = allowance.get().checked_sub(values);
+    allowance.set(left.unwrap_or(0));
+    left.map(drop).ok_or_else(|| {
+        reason!(LIMIT, "The file's metadata holds more than {} values.", limits::METADATA_VALUES)
+    })
+}
+
 struct Parser<'a> {
     bytes: Bytes<'a>,
     nodes: usize,
+    keys: usize,
     too_much: bool,
 }
 
@@ -54,7 +69,9 @@ impl Parser<'_> {
             FixMap(_) | Map16 | Map32 => {
                 let length = decode::read_map_len(bytes).ok()?;
                 Content::Map(self.each(length, |parser| {
-                    Some((key(parser.node(depth + 1)?), parser.node(depth + 1)?))
+                    let name = key(parser.node(depth + 1)?);
+                    parser.keys += 1;
+                    Some((name, parser.node(depth + 1)?))
                 })?)
             }
             _ => return None,

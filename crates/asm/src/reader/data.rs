@@ -94,10 +94,12 @@ impl Reader<'_> {
         let (width, word) =
             if directive == ".fill" { (next(1)?.clamp(0, 8), next(0)?) } else { (1, next(0)?) };
         // A count that pads up to some offset depends on labels, and may not be known yet.
-        let count = symbols
-            .try_value(count)
-            .and_then(|count| count.estimate())
-            .filter(|count| count.high() < i64::MAX as u64);
+        let count = match symbols.value(count, span) {
+            Err(fault) if fault.rule == LIMIT => return Err(fault),
+            known => known.ok(),
+        };
+        let count =
+            count.and_then(|count| count.estimate()).filter(|count| count.high() < i64::MAX as u64);
         let (least, most) = count.map_or((0, u16::MAX.into()), |count| (count.low(), count.high()));
         let bytes = |count: u64| u32::try_from(count.checked_mul(width as u64)?).ok();
         let Some((least, most)) = bytes(least).zip(bytes(most)) else {

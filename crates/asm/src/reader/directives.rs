@@ -160,10 +160,7 @@ impl<'a> Reader<'a> {
 
     fn count_kernel(&mut self, span: Span) -> Parsed {
         if self.gathered.blocks.len() + self.gathered.headers.len() >= limits::KERNELS {
-            return fail(
-                reason!(LIMIT, "The file has more than {} kernels.", limits::KERNELS),
-                span,
-            );
+            return fail(crate::kernels::too_many(), span);
         }
         Ok(())
     }
@@ -257,7 +254,7 @@ impl<'a> Reader<'a> {
             document.push(line);
             reader.count_item(line.span)
         });
-        let parsed = closed.and_then(|_| document.parse());
+        let parsed = closed.and_then(|_| document.parse(&mut self.metadata_nodes));
         self.gathered.lost_metadata |= parsed.is_err();
         self.gathered.documents.push(parsed?);
         Ok(())

@@ -70,6 +70,7 @@ pub struct Reader<'a> {
     pushed: Vec<usize>,
     /// Instructions, labels and words so far.
     items: usize,
+    metadata_nodes: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -105,6 +106,7 @@ impl<'a> Reader<'a> {
             previous: 0,
             pushed: Vec::new(),
             items: 0,
+            metadata_nodes: 0,
         };
         reader.switch_to(".text", true);
         reader

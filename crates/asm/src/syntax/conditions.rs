@@ -1,9 +1,10 @@
 //! `.if` and its kin.
 
-use wavestart_abi::diagnostic::SYNTAX;
+use wavestart_abi::diagnostic::{LIMIT, SYNTAX};
 use wavestart_abi::{Operand, Span, reason};
 
 use super::{Cursor, Parsed, Symbols, fail};
+use crate::limits;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -62,6 +63,16 @@ impl Conditions {
             ".if" | ".ifeq" | ".ifne" | ".ifge" | ".ifgt" | ".ifle" | ".iflt" | ".ifb"
             | ".ifnb" | ".ifc" | ".ifnc" | ".ifeqs" | ".ifnes" | ".ifdef" | ".ifndef"
             | ".ifnotdef" => {
+                if self.0.len() == limits::OPEN_CONDITIONALS {
+                    return fail(
+                        reason!(
+                            LIMIT,
+                            "Conditionals nest more than {} deep.",
+                            limits::OPEN_CONDITIONALS
+                        ),
+                        span,
+                    );
+                }
                 let live = !self.skipping();
                 self.0.push((State::Finished, span));
                 live.then_some(directive)

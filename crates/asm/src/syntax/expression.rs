@@ -172,7 +172,12 @@ impl Symbols {
         cursor.advance(1);
         loop {
             arguments.push(self.operation(cursor, 1, depth + 1)?);
-            if !cursor.eat(b',') {
+            if arguments.len() > limits::LIST {
+                return fail(
+                    reason!(LIMIT, "This has more than {} arguments.", limits::LIST),
+                    span,
+                );
+            } else if !cursor.eat(b',') {
                 cursor.expect(")")?;
                 return self.call(name, &arguments, span);
             }

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use smol_str::ToSmolStr;
-use wavestart_abi::diagnostic::{SYNTAX, UNKNOWN_NAME};
+use wavestart_abi::diagnostic::{LIMIT, SYNTAX, UNKNOWN_NAME};
 use wavestart_abi::{Operand, Str, reason};
 
 use super::cursor::continues_name;
 use super::{Cursor, Line, Parsed, Symbols, fail};
+use crate::limits;
 
 #[derive(Clone, Debug, Default)]
 pub struct Parameter {
@@ -47,6 +48,14 @@ impl Parameter {
         let mut parameters = Vec::new();
         cursor.eat(b',');
         while !cursor.is_done() {
+            if parameters.len() == limits::MACRO_PARAMETERS {
+                let why = reason!(
+                    LIMIT,
+                    "This macro has more than {} parameters.",
+                    limits::MACRO_PARAMETERS
+                );
+                return fail(why, cursor.rest_span());
+            }
             let mut parameter = Self::named(cursor.name()?);
             if cursor.eat(b':') {
                 let before = *cursor;

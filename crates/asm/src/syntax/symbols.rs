@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 use smol_str::format_smolstr;
-use wavestart_abi::diagnostic::{SYNTAX, UNKNOWN_NAME, nearest};
+use wavestart_abi::diagnostic::{LIMIT, SYNTAX, UNKNOWN_NAME, nearest};
 use wavestart_abi::fields::INST_PREF_SIZE;
 use wavestart_abi::target::Target;
 use wavestart_abi::{Operand, Span, Str, reason};
@@ -13,6 +13,7 @@ use wavestart_abi::{Operand, Span, Str, reason};
 use super::expression::Function;
 use super::value::Operator;
 use super::{Expression, Parsed, Value, fail};
+use crate::limits;
 
 #[derive(Clone, Debug)]
 enum Node {
@@ -30,6 +31,7 @@ enum Fault {
     Undefined(u32),
     Cycle,
     DivisionByZero,
+    TooLong,
 }
 
 /// The bytes in one unit of `INST_PREF_SIZE`.
@@ -47,6 +49,9 @@ pub struct Symbols {
     counted: [i64; 3],
     /// Whether any expression asks the linker for a value.
     pub has_relocations: bool,
+    steps: usize,
+    /// Each suggestion searches every name, so only the first few faults get one.
+    suggestions_left: usize,
     /// The value of `.`.
     pub here: Value,
 }
@@ -61,6 +66,8 @@ impl Symbols {
             numbered: FxHashMap::default(),
             faults: FxHashMap::default(),
             counted: [-1; 3],
+            steps: 0,
+            suggestions_left: 10,
             has_relocations: false,
             here: Value::ANY,
         }
@@ -198,12 +205,22 @@ impl Symbols {
             Ok(value) => return Ok(value),
             Err(Fault::Cycle) => reason!(SYNTAX, "This value is defined in terms of itself."),
             Err(Fault::DivisionByZero) => reason!(SYNTAX, "This divides by zero."),
+            Err(Fault::TooLong) => reason!(
+                LIMIT,
+                "Working out symbols takes more than {} steps.",
+                limits::EVALUATION_STEPS
+            ),
             Err(Fault::Undefined(node)) => {
+                self.suggestions_left = self.suggestions_left.saturating_sub(1);
                 let name = match &self.nodes[node as usize] {
                     Node::Undefined(name) => name.as_str(),
                     _ => "",
                 };
-                let defined = self.names.keys().filter(|other| self.is_defined(other));
+                let defined = self
+                    .names
+                    .keys()
+                    .take_while(|_| self.suggestions_left > 0)
+                    .filter(|other| self.is_defined(other));
                 let advice = match nearest(name, defined.map(Str::as_str)) {
                     Some(other) => wavestart_abi::text!("Is {} meant?", Operand::code(other)),
                     None => wavestart_abi::text!("Set it first, or give it with `--defsym`."),
@@ -238,7 +255,9 @@ impl Symbols {
             Err(root) => vec![root],
         };
         while let Some(&index) = path.last() {
+            self.steps += 1;
             let fault = match self.faults.get(&index) {
+                _ if self.steps > limits::EVALUATION_STEPS => return Err(Fault::TooLong),
                 Some(fault) => *fault,
                 // A path longer than the graph has gone round a cycle.
                 None if path.len() > self.nodes.len() => Fault::Cycle,

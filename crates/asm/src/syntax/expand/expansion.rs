@@ -75,12 +75,8 @@ impl<'a> Expander<'a> {
         let body = self.body(&[".macro"], &[".endm", ".endmacro"], span)?;
         let name = cursor.name()?;
         let parameters = Parameter::parse_all(cursor)?;
-        if parameters.len() > limits::MACRO_PARAMETERS {
-            return fail(
-                reason!(LIMIT, "This macro has more than {} parameters.", limits::MACRO_PARAMETERS),
-                span,
-            );
-        }
+        // A macro that defines macros keeps their parameters, which cost about what a line does.
+        self.lines_left = self.lines_left.saturating_sub(parameters.len() as u64);
         match self.macros.insert(name.into(), (Rc::new(Macro { parameters, body }), 0)) {
             Some(_) => {
                 fail(reason!(SYNTAX, "The macro {} is defined twice.", Operand::code(name)), span)
@@ -121,6 +117,12 @@ impl<'a> Expander<'a> {
         } else {
             definition.parameters.push(Parameter::named(cursor.name()?));
             cursor.expect(",")?;
+            if cursor.rest().len() > limits::LIST {
+                return fail(
+                    reason!(LIMIT, "This list is longer than {} characters.", limits::LIST),
+                    span,
+                );
+            }
             while !cursor.is_done() {
                 let before = cursor.offset();
                 values.push(argument(cursor)?);
