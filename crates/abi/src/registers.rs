@@ -6,7 +6,8 @@ use crate::target::Target;
 use crate::{Estimate, Explained, Operand, reason};
 
 /// Whole blocks, less one. Even no registers take a block.
-fn blocks(count: Estimate, granule: u64) -> Estimate {
+/// What a field holds that counts registers in blocks of `granule`, less one.
+pub fn blocks(count: Estimate, granule: u64) -> Estimate {
     count.map(|count| count.max(1).div_ceil(granule) - 1)
 }
 

@@ -249,7 +249,7 @@ impl Assembler<'_> {
         why: Reason,
         span: Span,
     ) {
-        let blocks = registers.max(1).div_ceil(granule) - 1;
+        let blocks = wavestart_abi::registers::blocks(registers.into(), granule).best();
         self.set(field, why.gives(self.kernel.if_processor_holds(blocks)), span);
     }
 

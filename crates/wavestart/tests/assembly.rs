@@ -235,7 +235,7 @@ fn with_no_processor_nothing_is_an_error_and_counts_are_assumed() {
 #[test]
 fn a_code_length_is_only_a_bound() {
     let code = ".rept 40\nv_add_f32 v0, v0, v0\n.endr\n.Lend:";
-    let size = ".amdhsa_inst_pref_size instprefsize(.Lend - k)";
+    let size = ".amdhsa_inst_pref_size ((instprefsize(.Lend - k) << 4) & 4080) >> 4";
     let report = report(format!(
         ".amdgcn_target \"amdgpu12.01-amd-amdhsa-unknown-gfx1201\"\nk:\n{code}\n{BLOCK}{size}\n.end_amdhsa_kernel"
     ));
@@ -250,7 +250,7 @@ fn the_first_instructions_name_what_they_read() {
          k: s_add_u32 s4, s0, 16
             s_addc_u32 s5, s1, 0
             s_load_dword s6, s[4:5], 0xc
-            v_mad_u32_u24 v0, s2, 64, v0
+            v_mad_u32_u24 v0, s2, s6, v0
          .rodata
          .amdhsa_kernel k
            .amdhsa_next_free_vgpr 4
@@ -267,6 +267,11 @@ fn the_first_instructions_name_what_they_read() {
     let pointer = "s[0:1]: kernarg segment pointer";
     assert_eq!(
         comments,
-        [pointer, pointer, "0x1c: hidden_group_size_x", "s2: workgroup id X, v0: work-item id X"]
+        [
+            pointer,
+            pointer,
+            "0x1c: hidden_group_size_x",
+            "s2: workgroup id X, v0: work-item id X, s6: hidden_group_size_x"
+        ]
     );
 }

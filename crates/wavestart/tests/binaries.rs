@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wavestart::abi::report::{InputKind, Kernel, Report};
+use wavestart::abi::report::{InputKind, Kernel, PrologueOrigin, Report};
 use wavestart::abi::{Certainty, Severity};
 use wavestart::{Options, Workspace};
 
@@ -56,6 +56,7 @@ fn every_version_of_code_object_is_read() {
             (fill.target.id.as_str(), fill.target.code_object_version),
             (target, Some(version))
         );
+        assert_eq!(fill.prologue_origin, PrologueOrigin::Derived);
         assert_eq!(fill.demangled.as_deref(), Some("fill(int*, int)"));
         assert_eq!(["RSRC1", "RSRC2", "properties"].map(|name| word(fill, name)), words, "{file}");
         assert_eq!(

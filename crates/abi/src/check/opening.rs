@@ -4,11 +4,11 @@ use smol_str::format_smolstr;
 
 use super::Subject;
 use super::code::{Access, Body};
-use super::trace::State;
-use crate::declared::Declared;
-use crate::entry::{EntryRegisters, KERNARG_POINTER, Placed, Source};
+use super::trace::{Held, State};
+use crate::declared::{Declared, Listed};
+use crate::entry::{EntryRegisters, KERNARG_POINTER, Placed, Source, USER_SGPRS};
 use crate::report::PrologueLine;
-use crate::{Certainty, Operand, Reason, Str, reason, text};
+use crate::{Certainty, Operand, Reason, Str, Text, reason, text};
 
 pub fn opening(declared: &Declared, entry: &EntryRegisters, body: &Body) -> Vec<PrologueLine> {
     let (subject, code) = (&Subject { declared, entry, body }, &body.code);
@@ -70,18 +70,27 @@ fn inputs(subject: &Subject<'_>, state: &State, accesses: &[Access]) -> (Str, Re
             })
     };
     let read: Vec<&Placed> = subject.entry.placed.iter().filter(is_read).collect();
-    let Some(first) = read.first() else {
-        return (
-            Str::default(),
-            reason!(
-                crate::entry::USER_SGPRS,
-                "This reads nothing that is known to come from the launch."
-            ),
-        );
-    };
-    let names: Vec<String> =
+    let mut names: Vec<String> =
         read.iter().map(|placed| format!("{}: {}", placed.at.spelt(), placed.name)).collect();
-    let named =
-        read.iter().map(|placed| text!("the {} from {}", placed.name.clone(), placed.link()));
-    (names.join(", ").into(), reason!(first.source.rule(), "This reads {}.", Operand::list(named)))
+    let mut named: Vec<Text> = read
+        .iter()
+        .map(|placed| text!("the {} from {}", placed.name.clone(), placed.link()))
+        .collect();
+    for Access { registers, .. } in accesses.iter().filter(|access| access.role.may_read()) {
+        let Held::Argument(offset) = state.held(*registers, 0) else { continue };
+        let holds = |argument: &&Listed| (argument.offset..argument.end()).contains(&offset.into());
+        if let Some(argument) = subject.declared.args().iter().find(holds) {
+            names.push(format!("{}: {}", registers.spelt(), argument.label()));
+            named.push(text!(
+                "the argument {} from {}",
+                argument.link(),
+                Operand::code(registers.spelt())
+            ));
+        }
+    }
+    let rule = read.first().map_or(KERNARG_POINTER, |first| first.source.rule());
+    match named.is_empty() {
+        true => (Str::default(), reason!(USER_SGPRS, "This reads no input directly.")),
+        false => (names.join(", ").into(), reason!(rule, "This reads {}.", Operand::list(named))),
+    }
 }

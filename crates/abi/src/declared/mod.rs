@@ -23,6 +23,7 @@ use crate::check::code::Body;
 use crate::diagnostic::UNSUPPORTED;
 use crate::fields::{self, Field, Words};
 use crate::kernel_code::KernelCode;
+use crate::prologue::{self, Prologue};
 use crate::report::{PrologueOrigin, Stage};
 use crate::stated::StatedKernel;
 use crate::target::{Chosen, Features, Processor, Request, Said, Target, TargetId};
@@ -185,6 +186,10 @@ impl Declared {
         if let Some(body) = &self.body {
             kernel.prologue = check::opening(self, &kernel.entry_registers(), body);
             kernel.prologue_origin = PrologueOrigin::Stated;
+        } else if self.words.holds(self.target(), &fields::ENABLE_PRIVATE_SEGMENT) {
+            let Prologue { lines, absent, .. } = prologue::derived(&kernel);
+            (kernel.prologue, kernel.absent_steps) = (lines, absent);
+            kernel.prologue_origin = PrologueOrigin::Derived;
         }
         kernel
     }

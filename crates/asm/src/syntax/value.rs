@@ -107,7 +107,10 @@ impl Value {
             (Multiply, _) | (Divide | AlignTo, Some(_)) if small => rising(),
             (ShiftLeft | ShiftRight, Some(0..32)) if small => rising(),
             (Or | Xor, Some(0)) => Some(self),
-            (And, Some(mask)) if spanned(self.high) & !mask == 0 => Some(self),
+            // A mask that clears only low bits keeps the order of values.
+            (And, Some(mask)) if spanned(self.high) & !(mask | mask.wrapping_sub(1)) == 0 => {
+                rising()
+            }
             (And, Some(mask)) => Some(Self::between(0, spanned(self.high) & mask)),
             (Or, _) if small => {
                 Some(Self::between(self.low.max(right.low), spanned(self.high | right.high)))
