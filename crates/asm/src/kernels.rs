@@ -229,7 +229,7 @@ impl Gathered {
                 Str::from(text.split_whitespace().collect::<Vec<_>>().join(" "))
             };
             let opening = code.opening(range.clone()).map(text).collect();
-            kernel.body = (!kernel.target().is_r600()).then(|| Body {
+            kernel.body = (!kernel.target().is_r600() && !range.is_empty()).then(|| Body {
                 code: Arc::clone(code),
                 range,
                 opening,
