@@ -4,7 +4,7 @@ use wavestart_abi::declared::{Declared, RawWords};
 use wavestart_abi::diagnostic::UNSUPPORTED;
 use wavestart_abi::report::InputKind;
 use wavestart_abi::stated::StatedKernel;
-use wavestart_abi::target::{Chooser, Request, Said, TARGET, TargetId};
+use wavestart_abi::target::{Chooser, Request, Said, TARGET, Target, TargetId};
 use wavestart_abi::{Diagnostic, Operand, Span, Str, reason};
 
 use crate::file::Source;
@@ -64,9 +64,17 @@ fn binary(bytes: &[u8], options: &Request) -> Reading {
     let wavestart_object::Binary { mut kernels, mut diagnostics } =
         wavestart_object::read(bytes, options, wavestart_asm::parse_yaml);
     if let Some(said) = options.processor.as_ref().filter(|_| !kernels.is_empty()) {
-        let name = TargetId::parse(&said.value).processor;
+        let TargetId { processor: name, features, .. } = TargetId::parse(&said.value);
+        let features =
+            format!("{features},{}", options.features.as_ref().map_or("", |said| &said.value));
         let is_wanted = |kernel: &Declared| {
-            kernel.target().processor.names().any(|own| own.eq_ignore_ascii_case(name))
+            let (built, asked) = (kernel.target(), kernel.target().with_features(&features));
+            let suits = |mode: fn(&Target) -> Option<bool>| {
+                mode(built).is_none() || mode(built) == mode(&asked)
+            };
+            built.processor.names().any(|own| own.eq_ignore_ascii_case(name))
+                && suits(Target::xnack)
+                && suits(Target::sramecc)
         };
         if kernels.iter().any(is_wanted) {
             kernels.retain(is_wanted);
@@ -74,7 +82,7 @@ fn binary(bytes: &[u8], options: &Request) -> Reading {
             let why = reason!(
                 TARGET,
                 "This binary has no code for {}. Each kernel is shown for the processor that it was built for.",
-                Operand::code(name)
+                Operand::code(said.value.clone())
             );
             diagnostics.push(Diagnostic::note(why));
         }
