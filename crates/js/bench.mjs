@@ -1,0 +1,13 @@
+// Prints the median milliseconds of one of the package's functions on a file, once it is warm.
+import { readFileSync } from "node:fs";
+import { check, explain, list } from "../../target/npm/node.js";
+
+const [name, path] = process.argv.slice(2);
+const timed = { check, explain, list }[name];
+const source = readFileSync(path, /\.(ll|s)$/.test(path) ? "utf8" : null);
+const times = Array.from({ length: 31 }, () => {
+  const start = performance.now();
+  timed(source);
+  return performance.now() - start;
+});
+console.log(times.slice(10).sort((a, b) => a - b)[10]);

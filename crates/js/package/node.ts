@@ -1,0 +1,6 @@
+import { readFileSync } from "node:fs";
+import { initSync } from "./engine.js";
+
+initSync({ module: readFileSync(new URL("engine_bg.wasm", import.meta.url)) });
+
+export * from "./api.js";
