@@ -137,7 +137,10 @@ pub struct Diff {
 #[command(after_help = "\
 Examples:
   wavestart decode COMPUTE_PGM_RSRC2=0x139d --mcpu gfx900
-  wavestart decode rsrc1=0x00af0040 rsrc2=0x84 --mcpu gfx942 --all")]
+  wavestart decode rsrc1=0x00af0040 rsrc2=0x84 --mcpu gfx942 --all
+  wavestart decode rsrc2=0x891 rsrc2=0x091 --mcpu gfx900
+
+A word that is given twice shows the fields that differ.")]
 pub struct Decode {
     /// A word's name and its value, or the 64 bytes of a descriptor in hex
     #[arg(required = true, value_name = "WORD=HEX")]

@@ -1,154 +1,103 @@
 //! One function for each subcommand.
 
+use std::collections::HashSet;
 use std::io::stdout;
 
-use serde::{Serialize, Serializer};
 use wavestart::abi::budget::Budget;
 use wavestart::abi::diagnostic::nearest;
-use wavestart::abi::report::{InputKind, Kernel, SCHEMA, Summary};
-use wavestart::abi::{Diagnostic, Rule, Severity};
+use wavestart::abi::report::{InputKind, Summary};
+use wavestart::abi::{Rule, Severity};
+use wavestart::compare::Diff;
 use wavestart::link::{CHAT_LENGTH, Side, State};
 use wavestart::{File, compare, export, terminal};
 
+use crate::Status;
 use crate::args::{self, Detail, ExplainFormat, Format};
 use crate::input::{self, Input};
-use crate::output;
+use crate::output::{self, Out, ReportWriter};
 
-/// Whether the input passed, or what is wrong with the call.
-pub type Outcome = Result<bool, String>;
+/// The error says what is wrong with the call.
+pub type Outcome = Result<Status, String>;
 
 pub fn explain(args: args::Explain) -> Outcome {
-    let mut input = Input::open(&args.file, &args.target)?;
-    let rows = input.select(args.kernel.as_deref())?;
-    let kernels = input.kernels(&rows);
-    match args.format {
-        ExplainFormat::Json => report(input.summary.input, kernels, &input.summary.diagnostics)?,
-        ExplainFormat::Text => explain_text(&input, kernels, args.detail)?,
-        ExplainFormat::Asm => output::text(&export::skeleton(&kernels.collect::<Vec<_>>())?)?,
-        ExplainFormat::C => output::text(&export::c_header(&kernels.collect::<Vec<_>>()))?,
-    }
-    if args.format != ExplainFormat::Json {
-        input.show_aside();
-    }
-    Ok(!input.has_errors())
+    let (input, name) = (Input::open(&args.file, &args.target)?, args.kernel.as_deref());
+    let export = match args.format {
+        ExplainFormat::Text => return as_text(&input, name, args.detail),
+        ExplainFormat::Json => return as_json(&input, name),
+        ExplainFormat::Asm => export::skeleton,
+        ExplainFormat::C => |kernels: &_| Ok(export::c_header(kernels)),
+    };
+    let (kernels, found) = input.kernels(name)?;
+    let status = input.show_problems(found);
+    output::text(&export(&kernels)?).map(|()| status)
 }
 
-fn explain_text(
-    input: &Input,
-    kernels: impl Iterator<Item = Kernel>,
-    detail: Detail,
-) -> Result<(), String> {
+fn as_text(input: &Input, name: Option<&str>, detail: Detail) -> Outcome {
     let look = output::look(&stdout(), detail);
     let show =
-        if input.summary.input == InputKind::Words { terminal::words } else { terminal::kernel };
-    let between = format!("\n{}\n\n", "─".repeat(look.width));
-    output::write(|out| {
-        kernels.enumerate().try_for_each(|(index, kernel)| {
-            write!(out, "{}{}", if index > 0 { &between } else { "" }, show(&kernel, look))
-        })
-    })
+        if input.analysis.input() == InputKind::Words { terminal::words } else { terminal::kernel };
+    let rule = format!("\n{}\n\n", "─".repeat(look.width));
+    let (mut out, mut between) = (Out::new(), "");
+    let found = input.analysis.each_named(name, |kernel| {
+        out.text(std::mem::replace(&mut between, &rule)).text(&show(&kernel, look));
+    })?;
+    out.finish().map(|()| input.show_aside(&found))
 }
 
-/// Writes a [`Report`](wavestart::abi::report::Report), holding one kernel at a time.
-fn report(
-    input: InputKind,
-    kernels: impl Iterator<Item = Kernel> + Clone,
-    diagnostics: &[Diagnostic],
-) -> Result<(), String> {
-    #[derive(Serialize)]
-    #[serde(bound = "I: Iterator<Item = Kernel> + Clone")]
-    struct Streamed<'a, I> {
-        schema: u32,
-        input: InputKind,
-        #[serde(serialize_with = "each")]
-        kernels: I,
-        diagnostics: &'a [Diagnostic],
-    }
-    fn each<S: Serializer>(
-        kernels: &(impl Iterator<Item = Kernel> + Clone),
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        to.collect_seq(kernels.clone())
-    }
-    output::json(&Streamed { schema: SCHEMA, input, kernels, diagnostics })
-}
-
-/// JSON other than a report, under the same version.
-fn versioned(value: &impl Serialize) -> Result<(), String> {
-    #[derive(Serialize)]
-    struct Versioned<T> {
-        schema: u32,
-        #[serde(flatten)]
-        value: T,
-    }
-    output::json(&Versioned { schema: SCHEMA, value })
+fn as_json(input: &Input, name: Option<&str>) -> Outcome {
+    let mut report = ReportWriter::new();
+    let found = input.analysis.each_named(name, |kernel| report.kernel(&kernel))?;
+    report.finish(input.analysis.input(), &found).map(|()| input.status(&found))
 }
 
 pub fn list(args: args::List) -> Outcome {
-    let mut input = Input::open(&args.file, &args.target)?;
+    let input = Input::open(&args.file, &args.target)?;
+    let summary = input.analysis.summary();
     if args.format == Format::Json {
-        versioned(&input.summary)?;
-    } else {
-        output::text(&terminal::list(
-            &input.summary.rows,
-            output::look(&stdout(), Detail::default()),
-        ))?;
-        drop_kernel_notes(&mut input.summary);
-        input.show_aside();
+        return output::versioned(&summary).map(|()| input.status(&summary.diagnostics));
     }
-    Ok(!input.has_errors())
-}
-
-/// Notes on single kernels would bury a table or a comparison of many.
-fn drop_kernel_notes(summary: &mut Summary) {
-    summary.diagnostics.retain(|found| found.severity != Severity::Note || found.kernel.is_none());
+    output::text(&terminal::list(&summary.rows, output::look(&stdout(), Detail::default())))?;
+    Ok(input.show_problems(summary.diagnostics))
 }
 
 pub fn check(args: args::Check) -> Outcome {
     let args::Check { max_scratch, max_vgprs, min_occupancy, .. } = args;
     let budget = Budget { max_scratch, max_vgprs, min_occupancy };
     let look = output::look(&stdout(), Detail::default());
-    let (mut kind, mut kernels, mut all) = (InputKind::Other, Vec::new(), Vec::new());
-    let (mut rows, mut unread) = (0, 0);
+    let mut report = (args.format == Format::Json).then(ReportWriter::new);
+    let (mut status, mut kind, mut all) = (Status::Fine, InputKind::Other, Vec::new());
+    let (mut kernels, mut files) = (0, 0);
     for path in &args.files {
-        let Ok(mut input) =
-            Input::open(path, &args.target).inspect_err(|error| output::complain("error", error))
-        else {
-            unread += 1;
+        let opened = Input::open(path, &args.target);
+        let Ok(input) = opened.inspect_err(|error| output::complain("error", error)) else {
+            status = Status::WrongCall;
             continue;
         };
-        let mut found = std::mem::take(&mut input.summary.diagnostics);
-        found.extend(input.summary.rows.iter().flat_map(|row| budget.judge(row)));
+        let Summary { rows, diagnostics: mut found, .. } = input.analysis.summary();
+        found.extend(rows.iter().flat_map(|row| budget.judge(row)));
         input.analysis.locate(&mut found);
         for diagnostic in &mut found {
             diagnostic.file.get_or_insert_with(|| input.workspace.files[0].name.as_str().into());
         }
-        match args.format {
-            Format::Text => output::text(&input.show(&found, look))?,
-            Format::Json => {
-                let every = input.select(None)?;
-                kernels.extend(input.kernels(&every));
-            }
+        match &mut report {
+            Some(report) => _ = input.analysis.each_kernel(|kernel| report.kernel(&kernel)),
+            None => output::text(&input.show(&found, look))?,
         }
-        kind = input.summary.input;
-        rows += input.summary.rows.len();
+        (status, kind) = (status.max(input.status(&found)), input.analysis.input());
+        (kernels, files) = (kernels + rows.len(), files + 1);
         all.extend(found);
     }
     let count = |severity| all.iter().filter(|found| found.severity == severity).count();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
-    match args.format {
-        Format::Json => report(kind, kernels.into_iter(), &all)?,
-        Format::Text => {
-            let (rows, files) =
-                (counted(rows, "kernel"), counted(args.files.len() - unread, "file"));
+    match report {
+        Some(report) => report.finish(kind, &all)?,
+        None => {
+            let (kernels, files) = (counted(kernels, "kernel"), counted(files, "file"));
             let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
-            output::text(&format!("Checked {rows} in {files}: {errors}, {warnings}.\n"))?;
+            output::text(&format!("Checked {kernels} in {files}: {errors}, {warnings}.\n"))?;
         }
     }
-    if unread > 0 {
-        return Err(format!("{} could not be read", counted(unread, "file")));
-    }
-    Ok(errors == 0 && !(args.deny_warnings && warnings > 0))
+    Ok(status.or_failed(args.deny_warnings && warnings > 0))
 }
 
 fn counted(number: usize, noun: &str) -> String {
@@ -167,56 +116,73 @@ pub fn diff(args: args::Diff) -> Outcome {
             let (key, value) = option.split_once('=').unwrap_or((option, ""));
             options.set(key, value)?;
         }
-        let mut input = Input::new(file, options, &args.target.include_folders)?;
-        let rows = input.select(args.kernel.as_deref())?;
-        drop_kernel_notes(&mut input.summary);
-        input.show_aside();
-        Ok((input.kernels(&rows).collect::<Vec<_>>(), input.has_errors()))
+        let input = Input::new(file, options, &args.target.include_folders)?;
+        let (kernels, found) = input.kernels(args.kernel.as_deref())?;
+        Ok((kernels, input.show_problems(found)))
     };
-    let ((old, old_failed), (new, new_failed)) = (side(old, &args.old)?, side(new, &args.new)?);
+    let ((old, old_status), (new, new_status)) = (side(old, &args.old)?, side(new, &args.new)?);
     let diff = compare::files(&old, &new);
-    match args.format {
-        Format::Json => versioned(&diff)?,
-        Format::Text => {
-            let look = output::look(&stdout(), Detail { brief: args.brief, all: false });
-            output::text(&terminal::diff(&diff, look))?;
-        }
+    show_diff(&diff, args.format, Detail { brief: args.brief, all: false })?;
+    Ok(old_status.max(new_status).or_failed(diff.regressions() > 0))
+}
+
+fn show_diff(diff: &Diff, format: Format, detail: Detail) -> Result<(), String> {
+    match format {
+        Format::Json => output::versioned(diff),
+        Format::Text => output::text(&terminal::diff(diff, output::look(&stdout(), detail))),
     }
-    Ok(!old_failed && !new_failed && diff.regressions() == 0)
 }
 
 pub fn decode(args: args::Decode) -> Outcome {
-    let words = File { name: "words".into(), bytes: args.words.join("\n").into() };
-    let mut input = Input::new(words, input::options(&args.target), &[])?;
-    if input.summary.input != InputKind::Words {
-        return Err("give words as NAME=HEX, such as COMPUTE_PGM_RSRC2=0x139d".into());
+    let read = |words: &[&str]| {
+        let file = File { name: "words".into(), bytes: words.join("\n").into() };
+        let input = Input::new(file, input::options(&args.target), &[])?;
+        match input.analysis.input() {
+            InputKind::Words => Ok(input),
+            _ => Err("give words as NAME=HEX, such as COMPUTE_PGM_RSRC2=0x139d".to_owned()),
+        }
+    };
+    let mut names = HashSet::new();
+    let (first, again): (Vec<_>, Vec<_>) =
+        args.words.iter().map(String::as_str).partition(|word| {
+            word.split_once('=').is_none_or(|(name, _)| names.insert(name.to_ascii_lowercase()))
+        });
+    let input = read(&first)?;
+    match args.format {
+        _ if !again.is_empty() => {
+            // The later value of a word stands.
+            let later = read(&[first, again].concat())?;
+            let ((old, _), (new, found)) = (input.kernels(None)?, later.kernels(None)?);
+            show_diff(&compare::files(&old, &new), args.format, args.detail)?;
+            Ok(later.show_aside(&found))
+        }
+        Format::Json => as_json(&input, None),
+        Format::Text => as_text(&input, None, args.detail),
     }
-    let rows = input.select(None)?;
-    if args.format == Format::Json {
-        report(InputKind::Words, input.kernels(&rows), &input.summary.diagnostics)?;
-    } else {
-        explain_text(&input, input.kernels(&rows), args.detail)?;
-        input.show_aside();
-    }
-    Ok(!input.has_errors())
 }
 
 pub fn rule(args: args::Rule) -> Outcome {
     let look = output::look(&stdout(), Detail::default());
-    let Some(id) = args.id else { return output::text(&terminal::rules(look)).map(|()| true) };
-    let id = id.trim_matches(['[', ']']);
-    let rule = Rule::find(id).ok_or_else(|| match nearest(id, Rule::all().map(Rule::id)) {
-        Some(near) => format!("no rule is called `{id}`; did you mean `{near}`?"),
-        None => format!("no rule is called `{id}`; `wavestart rule` lists them"),
-    })?;
-    output::text(&terminal::rule(rule, look)).map(|()| true)
+    let text = match args.id.as_deref().map(|id| id.trim_matches(['[', ']'])) {
+        None => terminal::rules(look),
+        Some(id) => {
+            let rule =
+                Rule::find(id).ok_or_else(|| match nearest(id, Rule::all().map(Rule::id)) {
+                    Some(near) => format!("no rule is called `{id}`; did you mean `{near}`?"),
+                    None => format!("no rule is called `{id}`; `wavestart rule` lists them"),
+                })?;
+            terminal::rule(rule, look)
+        }
+    };
+    output::text(&text).map(|()| Status::Fine)
 }
 
 pub fn link(args: args::Link) -> Outcome {
-    let mut input = Input::open(&args.file, &args.target)?;
-    let rows = input.select(args.kernel.as_deref())?;
-    drop_kernel_notes(&mut input.summary);
-    input.show_aside();
+    let input = Input::open(&args.file, &args.target)?;
+    let mut summary = input.analysis.summary();
+    let rows = wavestart::select(&mut summary, args.kernel.as_deref())?;
+    // A link to a file with errors is a good way to ask about them.
+    let status = input.show_problems(summary.diagnostics);
     let kernel = if let [only] = rows[..] { input.analysis.kernel(only) } else { None };
     let address = Side::sharing(input.workspace, kernel.as_ref())
         .and_then(|main| {
@@ -232,5 +198,5 @@ pub fn link(args: args::Link) -> Outcome {
             ),
         );
     }
-    output::text(&(address + "\n")).map(|()| true)
+    output::text(&(address + "\n")).map(|()| status)
 }

@@ -3,19 +3,19 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use wavestart::abi::report::{Kernel, Summary};
+use wavestart::abi::diagnostic::LIMIT;
+use wavestart::abi::report::{InputKind, Kernel};
 use wavestart::abi::{Diagnostic, Severity};
 use wavestart::terminal::{self, Look};
 use wavestart::{Analysis, File, MAX_FILE_BYTES, Options, Workspace};
 
 use crate::args::{Detail, Target};
-use crate::output;
+use crate::{Status, output};
 
 /// A main file that has been read and analyzed, with the files that it needs.
 pub struct Input {
     pub workspace: Workspace,
     pub analysis: Analysis,
-    pub summary: Summary,
 }
 
 impl Input {
@@ -43,13 +43,27 @@ impl Input {
                 }
             }
             if workspace.files.len() == known {
-                return Ok(Self { summary: analysis.summary(), workspace, analysis });
+                return Ok(Self { workspace, analysis });
             }
         }
     }
 
-    pub fn has_errors(&self) -> bool {
-        self.summary.diagnostics.iter().any(|found| found.severity == Severity::Error)
+    pub fn kernels(&self, name: Option<&str>) -> Result<(Vec<Kernel>, Vec<Diagnostic>), String> {
+        let mut kernels = Vec::new();
+        let found = self.analysis.each_named(name, |kernel| kernels.push(kernel))?;
+        Ok((kernels, found))
+    }
+
+    pub fn status(&self, found: &[Diagnostic]) -> Status {
+        let is_text = !matches!(self.analysis.input(), InputKind::Binary | InputKind::Other);
+        let has_options = self.workspace.options != Options::default();
+        let status = |error: &Diagnostic| {
+            // A fault in the text has a place there.
+            let placed = error.span.is_some() || error.kernel.is_some() || error.rule == LIMIT;
+            if is_text && has_options && !placed { Status::WrongCall } else { Status::Failed }
+        };
+        let errors = found.iter().filter(|found| found.severity == Severity::Error);
+        errors.map(status).max().unwrap_or(Status::Fine)
     }
 
     pub fn show(&self, found: &[Diagnostic], look: Look) -> String {
@@ -62,23 +76,16 @@ impl Input {
         terminal::diagnostics(found, &texts, look)
     }
 
-    /// Writes the diagnostics to standard error, beside a result that does not hold them.
-    pub fn show_aside(&self) {
-        let look = output::look(&io::stderr(), Detail::default());
-        output::aside(&self.show(&self.summary.diagnostics, look));
+    /// Writes diagnostics to standard error, beside a result that does not hold them.
+    pub fn show_aside(&self, found: &[Diagnostic]) -> Status {
+        output::aside(&self.show(found, output::look(&io::stderr(), Detail::default())));
+        self.status(found)
     }
 
-    /// Keeps to the kernel called `name`, on every target, and gives the indices of its rows.
-    pub fn select(&mut self, name: Option<&str>) -> Result<Vec<usize>, String> {
-        match wavestart::select(&mut self.summary, name) {
-            // The errors may be why it is missing, and they come first.
-            Err(_) if self.has_errors() => Ok(Vec::new()),
-            selected => selected,
-        }
-    }
-
-    pub fn kernels<'a>(&'a self, rows: &'a [usize]) -> impl Iterator<Item = Kernel> + Clone {
-        rows.iter().filter_map(|row| self.analysis.kernel(*row))
+    /// The same without notes on single kernels, which would bury a result about many.
+    pub fn show_problems(&self, mut found: Vec<Diagnostic>) -> Status {
+        found.retain(|found| found.severity != Severity::Note || found.kernel.is_none());
+        self.show_aside(&found)
     }
 }
 

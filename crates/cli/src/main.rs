@@ -11,6 +11,20 @@ use clap::{ColorChoice, Parser};
 
 use crate::args::{Cli, Command};
 
+/// The exit status. Of several, the greatest stands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine = 0,
+    Failed = 1,
+    WrongCall = 2,
+}
+
+impl Status {
+    fn or_failed(self, failed: bool) -> Self {
+        if failed { self.max(Self::Failed) } else { self }
+    }
+}
+
 fn main() -> ExitCode {
     let Cli { command, color } = Cli::parse();
     match color {
@@ -27,12 +41,9 @@ fn main() -> ExitCode {
         Command::Rule(args) => commands::rule(args),
         Command::Link(args) => commands::link(args),
     };
-    match outcome {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
-        Err(message) => {
-            output::complain("error", &message);
-            ExitCode::from(2)
-        }
-    }
+    let status = outcome.unwrap_or_else(|message| {
+        output::complain("error", &message);
+        Status::WrongCall
+    });
+    ExitCode::from(status as u8)
 }

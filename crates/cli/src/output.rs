@@ -1,10 +1,12 @@
 //! Standard output and standard error: colour, width, JSON and closed pipes.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
 use serde_json::ser::Formatter;
+use wavestart::abi::Diagnostic;
+use wavestart::abi::report::{InputKind, Kernel, SCHEMA};
 use wavestart::escape::{is_active, printable};
 use wavestart::terminal::Look;
 
@@ -17,28 +19,83 @@ pub fn look(stream: &impl anstream::stream::RawStream, Detail { brief, all }: De
     Look { color: AutoStream::choice(stream) != ColorChoice::Never, width, brief, all }
 }
 
-/// Writes to standard output. A reader that stops early is no fault, and leaves the status alone.
-pub fn write(to_out: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match to_out(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(format!("cannot write: {error}"))
+/// Standard output. It takes writes after one has failed, so that the input is judged to its end.
+pub struct Out {
+    writer: BufWriter<StdoutLock<'static>>,
+    outcome: io::Result<()>,
+}
+
+impl Out {
+    pub fn new() -> Self {
+        Self { writer: BufWriter::with_capacity(1 << 16, io::stdout().lock()), outcome: Ok(()) }
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        if self.outcome.is_ok() {
+            self.outcome = self.writer.write_all(text.as_bytes());
         }
-        _ => Ok(()),
+        self
+    }
+
+    pub fn json(&mut self, value: &impl Serialize) -> &mut Self {
+        if self.outcome.is_ok() {
+            let mut serializer = serde_json::Serializer::with_formatter(&mut self.writer, Harmless);
+            self.outcome = value.serialize(&mut serializer).map_err(io::Error::from);
+        }
+        self
+    }
+
+    /// A reader that stops early is no fault.
+    pub fn finish(&mut self) -> Result<(), String> {
+        match std::mem::replace(&mut self.outcome, Ok(())).and_then(|()| self.writer.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(format!("cannot write: {error}"))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
 pub fn text(text: &str) -> Result<(), String> {
-    write(|out| out.write_all(text.as_bytes()))
+    Out::new().text(text).finish()
 }
 
-pub fn json(value: &impl Serialize) -> Result<(), String> {
-    write(|out| {
-        // The serializer writes many small pieces, which must not each go through `dyn`.
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Harmless))?;
-        writeln!(out).and_then(|()| out.flush())
-    })
+/// JSON other than a report, under the same version.
+pub fn versioned(value: &impl Serialize) -> Result<(), String> {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        schema: u32,
+        #[serde(flatten)]
+        value: T,
+    }
+    Out::new().json(&Versioned { schema: SCHEMA, value }).text("\n").finish()
+}
+
+/// Writes a [`Report`](wavestart::abi::report::Report) a kernel at a time.
+pub struct ReportWriter {
+    out: Out,
+    started: bool,
+}
+
+impl ReportWriter {
+    pub fn new() -> Self {
+        Self { out: Out::new(), started: false }
+    }
+
+    fn start(&mut self) -> &mut Out {
+        self.started = true;
+        self.out.text(r#"{"schema":"#).json(&SCHEMA).text(r#","kernels":["#)
+    }
+
+    pub fn kernel(&mut self, kernel: &Kernel) {
+        if self.started { self.out.text(",") } else { self.start() }.json(kernel);
+    }
+
+    pub fn finish(mut self, input: InputKind, diagnostics: &[Diagnostic]) -> Result<(), String> {
+        let out = if self.started { &mut self.out } else { self.start() };
+        out.text(r#"],"input":"#).json(&input).text(r#","diagnostics":"#).json(&diagnostics);
+        out.text("}\n").finish()
+    }
 }
 
 /// Writes to standard error, where a failure has nowhere to be told.

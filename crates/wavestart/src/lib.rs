@@ -1,4 +1,27 @@
 //! Explains what an AMD GPU wave starts with, and why.
+//!
+//! A [`Workspace`] holds LLVM IR, assembly or a binary, with [`Options`]. Its [`Analysis`] gives a
+//! [report](abi::report::Report) in which every value has a certainty and a reason. Faults in the
+//! input are diagnostics in that report.
+//!
+//! ```
+//! use wavestart::abi::Certainty;
+//! use wavestart::{Options, Workspace};
+//!
+//! let ir = "define amdgpu_kernel void @fill(ptr addrspace(1) %out) {
+//!             store i32 1, ptr addrspace(1) %out
+//!             ret void
+//!           }";
+//! let options = Options { mcpu: Some("gfx942".into()), infer_attributes: true, ..Options::default() };
+//! let report = Workspace::new("fill.ll", ir, options).analyze().report();
+//!
+//! let count = report.kernels[0].field("USER_SGPR_COUNT").unwrap();
+//! assert_eq!((count.value, count.certainty), (2, Certainty::Exact));
+//! println!("{}", count.why);
+//! ```
+//!
+//! [`terminal`] and [`export`] write a report as text, [`compare`] sets two side by side, and
+//! [`link`] makes addresses that open in the playground.
 
 pub mod compare;
 mod demangle;

@@ -1,8 +1,33 @@
 //! Finds the kernel that a user names.
 
+use wavestart_abi::Diagnostic;
 use wavestart_abi::Severity;
 use wavestart_abi::diagnostic::nearest;
-use wavestart_abi::report::{Row, Summary};
+use wavestart_abi::report::{Kernel, Row, Summary};
+
+use crate::Analysis;
+
+impl Analysis {
+    /// Visits the kernels that [`select`] finds, and gives the diagnostics that it keeps. Where
+    /// errors may be why the name is missing, they are the answer.
+    pub fn each_named(
+        &self,
+        name: Option<&str>,
+        visit: impl FnMut(Kernel),
+    ) -> Result<Vec<Diagnostic>, String> {
+        if name.is_none() {
+            return Ok(self.each_kernel(visit));
+        }
+        let mut summary = self.summary();
+        match select(&mut summary, name) {
+            Ok(rows) => rows.into_iter().filter_map(|row| self.kernel(row)).for_each(visit),
+            Err(_) if summary.diagnostics.iter().any(|found| found.severity == Severity::Error) => {
+            }
+            Err(missing) => return Err(missing),
+        }
+        Ok(summary.diagnostics)
+    }
+}
 
 /// Narrows a summary's warnings and notes to the kernel called `name`, and gives the indices of
 /// its rows: one for each target. The name is a symbol, or a demangled name with or without its

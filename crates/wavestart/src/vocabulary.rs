@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use wavestart_abi::Rule;
 use wavestart_abi::attribute::{ATTRIBUTES, Implicit};
 use wavestart_abi::fields::{self, Field};
+use wavestart_abi::intrinsic::ABI_INTRINSICS;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Term {
@@ -34,13 +35,16 @@ pub fn vocabulary() -> Vec<Term> {
         term(input.attribute(), promise)
     });
     let attributes = ATTRIBUTES.iter().map(|(name, explanation)| term(name, (*explanation).into()));
+    let intrinsics = ABI_INTRINSICS
+        .iter()
+        .map(|(stem, .., purpose)| term(&format!("llvm.{stem}"), (*purpose).into()));
     let setters = Field::all()
         .flat_map(|field| field.directives.iter().map(move |name| ("Sets", *name, field)));
     let counts = COUNTS.iter().map(|(name, field)| ("Goes into", *name, *field));
     let directives = setters.chain(counts).map(|(verb, name, field)| {
         term(name, format!("{verb} `{}`. {}", field.name, opening(field.rule())))
     });
-    let mut terms: Vec<_> = denials.chain(attributes).chain(directives).collect();
+    let mut terms: Vec<_> = denials.chain(attributes).chain(intrinsics).chain(directives).collect();
     terms.sort_by(|one, other| one.name.cmp(&other.name));
     terms
 }
@@ -57,6 +61,7 @@ mod tests {
             terms.iter().any(|term| term.name == name && term.explanation.contains(words))
         };
         assert!(explains("amdgpu-no-queue-ptr", "the queue pointer"));
+        assert!(explains("llvm.amdgcn.workitem.id.y", "Y id"));
         assert!(explains(".amdhsa_user_sgpr_count", "`USER_SGPR_COUNT`"));
     }
 }

@@ -122,9 +122,18 @@ impl Analysis {
     }
 
     pub fn report(&self) -> Report {
-        let (kernels, diagnostics) =
-            self.each(EntryPoints::state, |kernel| kernel.read(self.launch));
-        Report { schema: SCHEMA, input: self.reading.input, kernels, diagnostics }
+        let mut kernels = Vec::new();
+        let diagnostics = self.each_kernel(|kernel| kernels.push(kernel));
+        Report { schema: SCHEMA, input: self.input(), kernels, diagnostics }
+    }
+
+    /// The report a kernel at a time, which takes far less memory. It gives the diagnostics.
+    pub fn each_kernel(&self, mut visit: impl FnMut(Kernel)) -> Vec<Diagnostic> {
+        self.each(EntryPoints::state, |kernel| visit(kernel.read(self.launch))).1
+    }
+
+    pub fn input(&self) -> InputKind {
+        self.reading.input
     }
 
     /// The files that `.include` names and the workspace lacks, as they are written.
@@ -144,7 +153,11 @@ impl Analysis {
         kernel
     }
 
-    fn each<T>(&self, how: Stating, view: impl Fn(StatedKernel) -> T) -> (Vec<T>, Vec<Diagnostic>) {
+    fn each<T>(
+        &self,
+        how: Stating,
+        mut view: impl FnMut(StatedKernel) -> T,
+    ) -> (Vec<T>, Vec<Diagnostic>) {
         let mut diagnostics = self.reading.diagnostics.clone();
         let indices = 0..self.reading.entry_points.count();
         let views = indices.map(|index| view(self.state(how, index, &mut diagnostics))).collect();

@@ -6,7 +6,9 @@ use wavestart_abi::report::Kernel;
 use wavestart_abi::{Diagnostic, Rule, Text};
 
 use crate::escape::printable;
-use crate::terminal::{entry_comments, headline_figures, prologue_code, target_line, word_value};
+use crate::terminal::{
+    entry_comments, headline_figures, is_idle, prologue_code, target_line, word_value,
+};
 
 /// A summary to paste into a bug report. It has the diagnostics that are about this kernel or
 /// about no kernel, and ends with `link`.
@@ -35,6 +37,7 @@ pub fn markdown(kernel: &Kernel, diagnostics: &[Diagnostic], link: Option<&str>)
     let words = kernel
         .words
         .iter()
+        .filter(|word| !is_idle(word))
         .map(|word| format!("{} = {}\n", printable(&word.name), word_value(word)));
     fenced(&mut out, "text", &words.collect::<String>());
     if let Some(link) = link {

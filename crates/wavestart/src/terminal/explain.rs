@@ -5,7 +5,7 @@ use wavestart_abi::Certainty;
 use wavestart_abi::report::{Field, Input, Kernel, PrologueOrigin, Slot, Word};
 
 use super::page::{BOLD, DIM, DOUBT, NAME, PLAIN, Page, column};
-use super::{Look, bit_range, headline_figures, target_line, word_value};
+use super::{Look, bit_range, headline_figures, is_idle, target_line, word_value};
 
 /// Where reasons start, under the value that they explain.
 const WHY: usize = 6;
@@ -23,7 +23,9 @@ pub fn kernel(kernel: &Kernel, look: Look) -> String {
 pub fn words(kernel: &Kernel, look: Look) -> String {
     let mut page = Page::new(look);
     page.put(BOLD, &kernel.name).gap(2).put(PLAIN, &kernel.target.id).end();
-    [descriptor, inputs].iter().for_each(|section| section(&mut page, kernel));
+    page.heading("Values");
+    kernel.words.iter().for_each(|given| word(&mut page, given));
+    inputs(&mut page, kernel);
     page.finish()
 }
 
@@ -121,9 +123,8 @@ fn descriptor(page: &mut Page, kernel: &Kernel) {
         return;
     }
     page.heading(if kernel.descriptor.is_some() { "Descriptor" } else { "Register values" });
-    for word in &kernel.words {
-        self::word(page, word);
-    }
+    let all = page.look.all;
+    kernel.words.iter().filter(|it| all || !is_idle(it)).for_each(|shown| word(page, shown));
 }
 
 fn word(page: &mut Page, word: &Word) {
@@ -134,7 +135,7 @@ fn word(page: &mut Page, word: &Word) {
     }
     page.put(PLAIN, " = ");
     if let [size] = &word.fields[..]
-        && size.width == word.width
+        && word.name.ends_with("_size")
     {
         page.put(style(size.certainty), &value(size)).end().why(WHY, &size.why, size.rule);
         return;

@@ -58,6 +58,11 @@ pub(crate) fn headline_figures(kernel: &Kernel) -> Vec<(&'static str, String)> {
     resources.chain(occupancy).collect()
 }
 
+/// Whether a word is 0, as nearly every kernel's is.
+pub(crate) fn is_idle(word: &Word) -> bool {
+    word.value == 0 && word.fields.iter().all(|field| field.usual)
+}
+
 pub(crate) fn word_value(word: &Word) -> String {
     format!("{:#0digits$x}", word.value, digits = 2 + word.width as usize / 4)
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use wavestart_abi::Certainty;
-use wavestart_abi::fields::{self, Field};
+use wavestart_abi::fields::{self, Field, Register};
 use wavestart_abi::report::{Kernel, PrologueOrigin, ResourceKind};
 use wavestart_abi::target::Target;
 
@@ -34,8 +34,12 @@ pub fn write(
 ) -> Counts {
     _ = writeln!(out, "\n\t.rodata\n\t.p2align 6\n\t.amdhsa_kernel {symbol}");
     let counts = register_counts(out, kernel, target, purpose);
+    let known: Vec<_> = Register::descriptor()
+        .flat_map(|word| Field::of(word, target))
+        .map(|(field, _)| field)
+        .collect();
     for shown in kernel.words.iter().flat_map(|word| &word.fields) {
-        let field = Field::all().find(|field| field.name == shown.name && field.exists_on(target));
+        let field = known.iter().copied().find(|field| field.name == shown.name);
         let ignored =
             field == Some(&fields::GRANULATED_WAVEFRONT_SGPR_COUNT) && !target.allocates_sgprs();
         match field.and_then(|field| field.directive(target)) {

@@ -1,9 +1,9 @@
-//! The `.amdgpu_metadata` block.
+//! The metadata blocks of AMDHSA and PAL.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use wavestart_abi::report::{Kernel, ResourceKind};
+use wavestart_abi::report::{Kernel, ResourceKind, Stage};
 
 use super::directives::Counts;
 use crate::escape::printable;
@@ -36,12 +36,7 @@ pub fn write_kernel(out: &mut String, kernel: &Kernel, symbol: &str, counts: Opt
         counts.into_iter().flat_map(|it| [(".sgpr_count", it.sgprs), (".vgpr_count", it.vgprs)]);
     let number = |(key, value): (&'static str, u64)| (key, value.to_string());
     let mut entries: BTreeMap<&str, String> = required.map(number).into();
-    for entry in &kernel.metadata {
-        let is_own = entry.key.strip_prefix('.').is_some_and(is_word);
-        if is_own && !matches!(&*entry.key, ".name" | ".symbol" | ".args") {
-            entries.insert(&entry.key, scalar(&entry.value));
-        }
-    }
+    entries.extend(own_entries(kernel));
     entries.extend(declared.map(number));
 
     _ = writeln!(
@@ -63,6 +58,39 @@ pub fn write_kernel(out: &mut String, kernel: &Kernel, symbol: &str, counts: Opt
         }
         out.push_str(" }\n");
     }
+}
+
+/// The kernel's own scalars, without those that name it.
+fn own_entries(kernel: &Kernel) -> impl Iterator<Item = (&str, String)> {
+    let entries = kernel.metadata.iter().filter(|entry| {
+        entry.key.strip_prefix('.').is_some_and(is_word)
+            && !matches!(&*entry.key, ".name" | ".symbol" | ".entry_point_symbol")
+    });
+    entries.map(|entry| (&*entry.key, scalar(&entry.value)))
+}
+
+pub fn pal_stage(kernel: &Kernel) -> &'static str {
+    if kernel.stage.is_compute() { Stage::Compute } else { kernel.stage }.suffix()
+}
+
+/// The `.amdgpu_pal_metadata` block, in its register-map form.
+pub fn write_pal(out: &mut String, kernels: &[Kernel], symbols: &[String]) {
+    out.push_str("\n\t.amdgpu_pal_metadata\n---\namdpal.pipelines:\n  - .hardware_stages:\n");
+    for (kernel, symbol) in kernels.iter().zip(symbols) {
+        _ = writeln!(
+            out,
+            "      .{}:\n        .entry_point_symbol: {}",
+            pal_stage(kernel),
+            string(symbol)
+        );
+        own_entries(kernel).for_each(|(key, value)| _ = writeln!(out, "        {key}: {value}"));
+    }
+    out.push_str("    .registers:\n");
+    for word in kernels.iter().flat_map(|kernel| &kernel.words) {
+        let Some(address) = word.address else { continue };
+        _ = writeln!(out, "      '{:#x} ({})': {:#x}", address / 4, word.name, word.value);
+    }
+    out.push_str("...\n\t.end_amdgpu_pal_metadata\n");
 }
 
 fn is_word(text: &str) -> bool {

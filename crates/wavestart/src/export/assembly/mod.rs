@@ -6,7 +6,8 @@ mod metadata;
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use wavestart_abi::report::{Kernel, PrologueOrigin, TargetReport};
+use wavestart_abi::kernel_code::KEYS;
+use wavestart_abi::report::{Kernel, MetadataEntry, PrologueOrigin, TargetReport};
 use wavestart_abi::target::{Os, Processor, Target, Triple, UNNAMED};
 
 use crate::escape::printable;
@@ -39,8 +40,14 @@ pub fn skeleton(kernels: &[Kernel]) -> Result<String, String> {
             "one assembly file cannot be for both {one} and {other}; choose a kernel or a processor"
         ));
     }
-    if kernels.len() > 1 && target_of(first).os == Os::Pal {
-        return Err("PAL's registers belong to the whole file; choose one kernel".into());
+    let (target, mut stages) = (target_of(first), HashSet::new());
+    if target.is_r600() {
+        return Err("LLVM has no assembler for R600".into());
+    }
+    if target.os == Os::Pal
+        && !kernels.iter().all(|kernel| stages.insert(metadata::pal_stage(kernel)))
+    {
+        return Err("a PAL pipeline has one shader for each stage; choose a kernel".into());
     }
     Ok(file(kernels, Purpose::Skeleton))
 }
@@ -69,21 +76,21 @@ fn file(kernels: &[Kernel], purpose: Purpose) -> String {
         Purpose::Record => "; What a binary states about one kernel. Its code is not here.\n\n",
     };
     if let Some(version) = code_object_version {
-        // Directives for earlier versions no longer exist, and the descriptor means the same.
+        if *version < 4 {
+            _ = writeln!(out, "\t; It was version {version}, which LLVM no longer assembles.");
+        }
         _ = writeln!(out, "\t.amdhsa_code_object_version {}", version.max(&4));
         _ = writeln!(out, "\t.amdgcn_target \"{triple}--{id}\"");
     }
-    let (mut symbols, mut entries) = (HashSet::new(), String::new());
+    let (mut symbols, mut names, mut entries) = (HashSet::new(), Vec::new(), String::new());
     for (index, kernel) in kernels.iter().enumerate() {
         let target = target_of(kernel);
         let name = symbol(&kernel.name, &mut symbols);
         let spelt = if is_plain(&name) { name.clone() } else { format!("\"{name}\"") };
-        if !target.is_hsa() {
-            registers(&mut out, kernel, &target);
+        if matches!(target.os, Os::Mesa | Os::None) {
+            config(&mut out, kernel);
         }
-        if purpose == Purpose::Skeleton || !target.is_hsa() {
-            code(&mut out, kernel, &spelt, index, purpose);
-        }
+        code(&mut out, kernel, &spelt, index, purpose);
         if target.is_hsa() {
             let counts = directives::write(&mut out, kernel, &target, &spelt, purpose);
             metadata::write_kernel(
@@ -93,9 +100,12 @@ fn file(kernels: &[Kernel], purpose: Purpose) -> String {
                 (purpose == Purpose::Skeleton).then_some(counts),
             );
         }
+        names.push(name);
     }
     if let Some(version) = code_object_version {
         metadata::write(&mut out, &entries, &format!("{triple}--{id}"), *version);
+    } else if target_of(&kernels[0]).os == Os::Pal {
+        metadata::write_pal(&mut out, kernels, &names);
     }
     out
 }
@@ -107,6 +117,13 @@ fn code(out: &mut String, kernel: &Kernel, symbol: &str, index: usize, purpose: 
     }
     _ = writeln!(out, "\t.text\n\t.globl {symbol}\n\t.protected {symbol}\n\t.p2align 8");
     _ = writeln!(out, "\t.type {symbol},@function\n{symbol}:");
+    let is_header = |entry: &&MetadataEntry| KEYS.iter().any(|key| key.name == entry.key);
+    let header: String = (kernel.metadata.iter().filter(is_header))
+        .map(|entry| format!("\t\t{} = {}\n", entry.key, printable(&entry.value)))
+        .collect();
+    if !header.is_empty() && kernel.target.code_object_version.is_none() {
+        _ = writeln!(out, "\t.amd_kernel_code_t\n{header}\t.end_amd_kernel_code_t");
+    }
     if purpose == Purpose::Record {
         return;
     }
@@ -123,17 +140,11 @@ fn code(out: &mut String, kernel: &Kernel, symbol: &str, index: usize, purpose: 
     _ = writeln!(out, ".Lend{index}:\n\t.size {symbol}, .Lend{index}-{symbol}");
 }
 
-/// Outside AMDHSA a driver programs registers by address, from pairs that the object holds.
-fn registers(out: &mut String, kernel: &Kernel, target: &Target) {
-    let pairs = kernel.words.iter().filter_map(|word| Some((word.address?, word)));
-    if target.os == Os::Pal {
-        let pairs: Vec<_> =
-            pairs.map(|(address, word)| format!("{:#x},{:#x}", address / 4, word.value)).collect();
-        _ = writeln!(out, "\t.amd_amdgpu_pal_metadata {}", pairs.join(","));
-        return;
-    }
+/// The pairs of address and value from which Mesa programs registers.
+fn config(out: &mut String, kernel: &Kernel) {
     out.push_str("\t.section .AMDGPU.config,\"\",@progbits\n");
-    for (address, word) in pairs {
+    for word in &kernel.words {
+        let Some(address) = word.address else { continue };
         _ = writeln!(out, "\t.long {address:#x} ; {}\n\t.long {:#010x}", word.name, word.value);
     }
 }
