@@ -1,5 +1,9 @@
 //! The project's chores, run as `cargo xtask TASK`. Each installs the tools that it lacks.
 
+mod bench;
+mod fuzz;
+mod install;
+mod npm;
 mod setup;
 mod site;
 mod test;
@@ -7,7 +11,7 @@ mod test;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use xshell::Shell;
 
 /// A task gets a shell in the repository's root, and the arguments after its name.
@@ -18,6 +22,10 @@ const TASKS: &[(&str, &str, Task)] = &[
     ("build", "Write the site to dist/ and the command to target/release/", site::build_all),
     ("screenshot", "Write docs/screenshot.png", site::screenshot),
     ("test", "Run every linter and test, or only the stages named", test::run),
+    ("bench", "Time every interface beside LLVM 22, or only the parts named", bench::run),
+    ("fuzz", "Fuzz a reader: ir, assembly, bundle or link, then the seconds", fuzz::run),
+    ("npm", "Build the npm package's tarball", npm::run),
+    ("install", "Install the crates and the npm package elsewhere, and try them", install::run),
 ];
 
 fn main() -> ExitCode {
@@ -45,6 +53,23 @@ fn shell() -> Result<Shell> {
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("xtask is two levels down")
+}
+
+/// Runs the parts of a task that are named in `only`, or all of them.
+fn each_part<T>(
+    parts: &[(&str, T)],
+    only: &[String],
+    run: impl Fn(&T) -> Result<()>,
+) -> Result<()> {
+    let names: Vec<&str> = parts.iter().map(|(name, _)| *name).collect();
+    ensure!(only.iter().all(|name| names.contains(&&**name)), "choose from {}", names.join(", "));
+    for (name, part) in parts {
+        if only.is_empty() || only.iter().any(|asked| asked == name) {
+            say(&format!("Stage: {name}"));
+            run(part)?;
+        }
+    }
+    Ok(())
 }
 
 /// Tells the user what is about to take their time.

@@ -63,6 +63,15 @@ fn conda(sh: &Shell, packages: &[&str]) -> Result<()> {
     Ok(cmd!(sh, "{micromamba} {verb} -y -q -p {prefix} -c conda-forge {packages...}").run()?)
 }
 
+/// Puts `cargo fuzz` on the shell's PATH.
+pub fn cargo_fuzz(sh: &Shell) -> Result<()> {
+    prepend_path(sh, &root().join(".tools/bin"))?;
+    match cmd!(sh, "cargo fuzz --version").quiet().ignore_stderr().read() {
+        Ok(_) => Ok(()),
+        Err(_) => cargo_install(sh, &["cargo-fuzz", "--debug"]),
+    }
+}
+
 fn cargo_install(sh: &Shell, arguments: &[&str]) -> Result<()> {
     say(&format!("Building {} under .tools. This happens once and takes minutes", arguments[0]));
     Ok(cmd!(sh, "cargo install {arguments...} --locked --force --root .tools").run()?)

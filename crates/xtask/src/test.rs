@@ -1,43 +1,51 @@
 //! Every linter and test, in stages that can also be run alone.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{say, setup};
+use crate::{each_part, setup};
 
 type Stage = fn(&Shell) -> Result<()>;
 
 /// The quickest to fail come first.
-const STAGES: &[(&str, Stage)] = &[("lint", lint), ("rust", rust), ("browser", browser)];
+const STAGES: &[(&str, Stage)] = &[
+    ("lint", lint),
+    ("rust", rust),
+    ("exports", exports),
+    ("npm", crate::npm::test),
+    ("browser", browser),
+];
 
 pub fn run(sh: &Shell, only: &[String]) -> Result<()> {
-    let names: Vec<&str> = STAGES.iter().map(|(name, _)| *name).collect();
-    for name in only {
-        ensure!(names.contains(&name.as_str()), "the stages are {}", names.join(", "));
-    }
-    for (name, stage) in STAGES {
-        if only.is_empty() || only.iter().any(|asked| asked == name) {
-            say(&format!("Stage: {name}"));
-            stage(sh)?;
-        }
-    }
-    Ok(())
+    each_part(STAGES, only, |stage| stage(sh))
 }
 
 fn lint(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
-    cmd!(sh, "cargo clippy --workspace --all-targets --locked -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --workspace --all-targets --features wavestart-fuzz/targets --locked -- -D warnings").run()?;
     let shellcheck = setup::debian(sh, "shellcheck", &["shellcheck"]);
     if let Some(shellcheck) = setup::optional(shellcheck, "the shell linter")? {
         cmd!(sh, "{shellcheck} .ci/run").run()?;
     }
     setup::npm_packages(sh)?;
     let npm = setup::npm()?;
+    cmd!(sh, "{npm} --prefix web exec -- biome ci --error-on-warnings --vcs-enabled=false --config-path web crates/js")
+        .run()?;
     Ok(cmd!(sh, "{npm} --prefix web run lint").run()?)
 }
 
 fn rust(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "cargo test --workspace --locked").run()?)
+}
+
+/// Skeletons and C headers, through LLVM's assembler and clang.
+fn exports(sh: &Shell) -> Result<()> {
+    let llvm = setup::debian(sh, "llvm-mc-22", &["llvm-22"]);
+    let both = llvm.and_then(|_| setup::debian(sh, "clang-22", &["clang-22"]));
+    if setup::optional(both, "assembling skeletons")?.is_some() {
+        cmd!(sh, "cargo test --locked --package wavestart --test assembler -- --ignored").run()?;
+    }
+    Ok(())
 }
 
 fn browser(_: &Shell) -> Result<()> {
