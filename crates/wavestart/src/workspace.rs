@@ -1,10 +1,10 @@
 //! The one interface to the engine: named files and options in, a summary or a report out.
 
 use serde::{Deserialize, Serialize};
-use wavestart_abi::diagnostic::LIMIT;
+use wavestart_abi::diagnostic::{LIMIT, UNSUPPORTED};
 use wavestart_abi::report::{InputKind, Kernel, Report, SCHEMA, Summary};
 use wavestart_abi::stated::{Launch, StatedKernel};
-use wavestart_abi::{Diagnostic, Operand, check, reason};
+use wavestart_abi::{Diagnostic, Operand, Severity, check, reason};
 
 use crate::demangle::demangle;
 use crate::file::{self, File, MAX_FILE_BYTES, MAX_TEXT_BYTES, Source};
@@ -161,6 +161,15 @@ impl Analysis {
         let mut diagnostics = self.reading.diagnostics.clone();
         let indices = 0..self.reading.entry_points.count();
         let views = indices.map(|index| view(self.state(how, index, &mut diagnostics))).collect();
+        if self.reading.entry_points.count() == 0
+            && diagnostics.iter().all(|found| found.severity != Severity::Error)
+        {
+            let why = reason!(
+                UNSUPPORTED,
+                "This file has no kernel or shader. In IR one starts `define amdgpu_kernel`, and in assembly it has an `.amdhsa_kernel` block."
+            );
+            diagnostics.push(Diagnostic::note(why));
+        }
         diagnostics.sort_by_key(|diagnostic| {
             (diagnostic.severity, diagnostic.span.map(|span| (span.file, span.start)))
         });
