@@ -1,12 +1,13 @@
 //! Checks the arguments that metadata lists.
 
-use super::{ARGUMENT_LAYOUT, HIDDEN_LAYOUT};
+use super::{ARGUMENT_LAYOUT, HIDDEN_LAYOUT, KERNARG_BOUNDS};
 use crate::declared::{Declared, Listed, Metadata};
 use crate::estimate::round_up;
 use crate::hidden::Hidden;
-use crate::{Diagnostic, Fix, Operand, Text, reason, text};
+use crate::{Diagnostic, Fix, Operand, Text, fields, reason, text};
 
 pub fn check(kernel: &Declared, found: &mut Vec<Diagnostic>) {
+    found.extend(preload_past_end(kernel));
     if let Some(metadata) = &kernel.metadata {
         found.extend(
             [overlap(metadata), overrun(metadata), hidden_layout(kernel, metadata)]
@@ -14,6 +15,15 @@ pub fn check(kernel: &Declared, found: &mut Vec<Diagnostic>) {
                 .flatten(),
         );
     }
+}
+
+fn preload_past_end(kernel: &Declared) -> Option<Diagnostic> {
+    let (length, size) = (&fields::KERNARG_PRELOAD_SPEC_LENGTH, kernel.kernarg_size()?);
+    let end = 4 * (kernel.field(&fields::KERNARG_PRELOAD_SPEC_OFFSET) + kernel.field(length));
+    (kernel.field(length) > 0 && end > round_up(size, 4)).then(|| {
+        let why = reason!(KERNARG_BOUNDS, "Arguments are preloaded up to byte {}, past the {} of the kernarg segment, so the last registers hold stale data.", end, Operand::count(size, "byte"));
+        Diagnostic::warning(why).at(kernel.span_of(length))
+    })
 }
 
 fn extent(argument: &Listed) -> Text {

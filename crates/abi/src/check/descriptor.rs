@@ -7,6 +7,7 @@ use crate::declared::{Block, Node, on_line};
 use crate::estimate::round_up;
 use crate::fields::rules::LAUNCHER_FIELDS;
 use crate::fields::{self, Field, Register};
+use crate::target::Target;
 use crate::{Fix, Operand, Rule};
 
 /// Sizes that both the descriptor and the metadata give, and what follows if they differ.
@@ -38,9 +39,15 @@ pub fn check(kernel: &Declared, entry: &EntryRegisters, found: &mut Vec<Diagnost
     found.extend(user_sgprs(kernel, entry));
     found.extend(SIZES.iter().filter_map(|size| two_sizes(kernel, size)));
     found.extend(
-        [wave_size(kernel), scratch_off(kernel), accum_offset(kernel), listed_vgprs(kernel)]
-            .into_iter()
-            .flatten(),
+        [
+            wave_size(kernel),
+            scratch_off(kernel),
+            accum_offset(kernel),
+            listed_vgprs(kernel),
+            workgroup_sizes(kernel),
+        ]
+        .into_iter()
+        .flatten(),
     );
     if kernel.target().is_hsa() {
         reserved(kernel, found);
@@ -158,6 +165,22 @@ fn listed_vgprs(kernel: &Declared) -> Option<Diagnostic> {
     })
 }
 
+fn workgroup_sizes(kernel: &Declared) -> Option<Diagnostic> {
+    let metadata = kernel.metadata.as_ref()?;
+    let (key, limit) = (".max_flat_workgroup_size", u64::from(Target::MAX_WORKGROUP_SIZE));
+    let most = metadata.number(key).filter(|most| *most > 0).unwrap_or(limit);
+    match metadata.required_workgroup_size() {
+        Some(required) if required > most.min(limit) => {
+            let why = reason!(WORKGROUP_FIT, "The kernel requires workgroups of {} work-items, and can be launched with at most {}. The launch will fail.", required, most.min(limit));
+            Some(Diagnostic::warning(why).at(metadata.get(".reqd_workgroup_size")?.span()))
+        }
+        _ => metadata.get(key).filter(|_| most > limit).map(|node| {
+            let why = reason!(WORKGROUP_FIT, "The metadata allows workgroups of {} work-items, and no processor takes more than {}. A larger launch will fail.", most, limit);
+            Diagnostic::warning(why).at(node.span()).with_fix(replace(node, key, limit))
+        }),
+    }
+}
+
 fn reserved(kernel: &Declared, found: &mut Vec<Diagnostic>) {
     let target = kernel.target();
     let mut warn = |why| found.push(Diagnostic::warning(why).at(kernel.span));
@@ -251,21 +274,16 @@ pub fn check_code(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diag
         let fix = kernel.set(&fields::ENABLE_WAVEFRONT_SIZE32, (other == 32).into());
         found.push(subject.at(index, Severity::Warning, why, None).with_fix(fix));
     }
-    let has_room = kernel.field(&fields::PRIVATE_SEGMENT_FIXED_SIZE) > 0
-        || kernel.field(&fields::USES_DYNAMIC_STACK) != 0;
-    if let Some(index) = trace.first_doing(Action::Scratch).filter(|_| !has_room) {
-        let enable = &fields::ENABLE_PRIVATE_SEGMENT;
-        let also = if kernel.field(enable) == 0 {
-            text!(" and {} is 0", enable.link())
-        } else {
-            crate::Text::default()
-        };
-        let why = reason!(
-            SCRATCH_MISMATCH,
-            "This accesses scratch, but the kernel has no private segment: {} is 0{}. The access faults or lands in another wave's memory.",
-            fields::PRIVATE_SEGMENT_FIXED_SIZE.link(),
-            also
-        );
+    if let Some((index, why)) = trace.first_doing(Action::Scratch).zip(lacks_scratch(kernel)) {
         found.push(subject.at(index, Severity::Warning, why, None));
     }
+}
+
+/// Why an access to scratch goes wrong in this kernel, if it does.
+pub fn lacks_scratch(kernel: &Declared) -> Option<Reason> {
+    let (size, enable) = (&fields::PRIVATE_SEGMENT_FIXED_SIZE, &fields::ENABLE_PRIVATE_SEGMENT);
+    (kernel.field(size) == 0 && !kernel.has_dynamic_stack()).then(|| {
+        let also = if kernel.field(enable) == 0 { text!(" and {} is 0", enable.link()) } else { text!("") };
+        reason!(SCRATCH_MISMATCH, "This accesses scratch, but the kernel has no private segment: {} is 0{}. The access faults or lands in another wave's memory. Declare its size.", size.link(), also)
+    })
 }

@@ -1,6 +1,6 @@
 //! A declared kernel's registers, scratch and LDS, from whichever part of the file says most.
 
-use super::{Block, Declared, Node, on_line};
+use super::{Block, Declared, on_line};
 use crate::fields::rules::{AGPR_OFFSET, LDS_SEGMENT, SCRATCH_SEGMENT, SGPR_BLOCKS, VGPR_BLOCKS};
 use crate::fields::{self, Field};
 use crate::report::ResourceKind;
@@ -153,10 +153,23 @@ impl Declared {
         self.add_launch_facts(kernel);
     }
 
+    pub fn has_dynamic_stack(&self) -> bool {
+        let listed =
+            self.metadata.as_ref().and_then(|metadata| metadata.text(".uses_dynamic_stack"));
+        self.field(&fields::USES_DYNAMIC_STACK) != 0
+            || self.header.as_ref().is_some_and(|header| header.get("is_dynamic_callstack") != 0)
+            || listed.is_some_and(|listed| listed == "true")
+    }
+
+    /// The larger of the sizes that the descriptor and the metadata give, if either gives one.
+    pub fn kernarg_size(&self) -> Option<u64> {
+        let described = Some(self.field(&fields::KERNARG_SIZE)).filter(|size| *size > 0);
+        described.max(self.metadata_number(".kernarg_segment_size"))
+    }
+
     fn add_launch_facts(&self, kernel: &mut StatedKernel) {
         kernel.spills = self.spills;
-        kernel.dynamic_stack =
-            self.header.as_ref().is_some_and(|header| header.get("is_dynamic_callstack") != 0);
+        kernel.dynamic_stack = self.has_dynamic_stack();
         if self.uses_lds {
             self.note_lds_use(kernel, text!("The code"));
         }
@@ -171,8 +184,6 @@ impl Declared {
         let Some(metadata) = &self.metadata else { return };
         let spills = [".sgpr_spill_count", ".vgpr_spill_count"].map(|key| metadata.number(key));
         kernel.spills = spills.into_iter().flatten().reduce(u64::saturating_add).or(self.spills);
-        kernel.dynamic_stack |=
-            metadata.get(".uses_dynamic_stack").map(Node::text).is_some_and(|text| text == "true");
         let size = |size: u64| size.clamp(1, Target::MAX_WORKGROUP_SIZE.into()) as u32;
         match (metadata.required_workgroup_size(), metadata.number(".max_flat_workgroup_size")) {
             (Some(required), _) => kernel.workgroup_sizes = size(required)..=size(required),

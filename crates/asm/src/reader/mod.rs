@@ -126,7 +126,8 @@ impl<'a> Reader<'a> {
             };
             self.report(outcome);
         }
-        let Self { sources, chosen, mut expander, gathered, mut diagnostics, .. } = self;
+        let Self { sources, chosen, mut expander, mut gathered, mut diagnostics, .. } = self;
+        gathered.generated |= expander.symbols.is_defined("amdgpu.max_num_vgpr");
         // Half a file would give false alarms, such as of code that is missing.
         let kernels = match expander.cut_short {
             true => Vec::new(),

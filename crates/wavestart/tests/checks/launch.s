@@ -112,6 +112,30 @@ unsized: ; note unsized-lds: declares none
   .amdhsa_user_sgpr_kernarg_segment_ptr 1
 .end_amdhsa_kernel
 
+.text
+.p2align 8
+.globl too_wide
+too_wide:
+  s_endpgm
+.rodata
+.amdhsa_kernel too_wide
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_accum_offset 8
+.end_amdhsa_kernel
+
+.text
+.p2align 8
+.globl too_wide_required
+too_wide_required:
+  s_endpgm
+.rodata
+.amdhsa_kernel too_wide_required
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_accum_offset 8
+.end_amdhsa_kernel
+
 .amdgpu_metadata
 amdhsa.version: [1, 2]
 amdhsa.kernels:
@@ -158,4 +182,10 @@ amdhsa.kernels:
     .kernarg_segment_size: 8
     .args:
       - { .offset: 0, .size: 8, .value_kind: global_buffer, .name: out }
+  - .name: too_wide
+    .symbol: too_wide.kd
+    .max_flat_workgroup_size: 2048 ; warning workgroup-fit fixed: more than 1024
+  - .name: too_wide_required
+    .symbol: too_wide_required.kd
+    .reqd_workgroup_size: [64, 32, 1] ; warning workgroup-fit: at most 1024
 .end_amdgpu_metadata

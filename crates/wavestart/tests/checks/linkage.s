@@ -73,6 +73,21 @@ short:
   .amdhsa_user_sgpr_kernarg_preload_length 1 ; error preload-header: past the end
 .end_amdhsa_kernel
 
+.text
+.p2align 8
+.globl greedy
+greedy:
+  s_trap 2
+.fill 63, 4, 0xbf800000
+  s_endpgm
+.rodata
+.amdhsa_kernel greedy
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_accum_offset 8
+  .amdhsa_user_sgpr_kernarg_preload_length 3 ; warning kernarg-bounds: up to byte 12
+.end_amdhsa_kernel
+
 .amdgpu_metadata
 amdhsa.version: [1, 2]
 amdhsa.kernels:
@@ -101,4 +116,7 @@ amdhsa.kernels:
     .kernarg_segment_size: 8
     .args:
       - { .offset: 0, .size: 8, .value_kind: global_buffer, .name: out }
+  - .name: greedy
+    .symbol: greedy.kd
+    .kernarg_segment_size: 8
 .end_amdgpu_metadata

@@ -178,6 +178,21 @@ partial_block:
   .amdhsa_user_sgpr_kernarg_segment_ptr 1
 .end_amdhsa_kernel
 
+.text
+.p2align 8
+.globl idle_flat_scratch
+idle_flat_scratch:
+  s_add_u32 flat_scratch_lo, s0, s3
+  s_addc_u32 flat_scratch_hi, s1, 0
+  s_endpgm
+.rodata
+.amdhsa_kernel idle_flat_scratch
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_accum_offset 8
+  .amdhsa_user_sgpr_flat_scratch_init 1
+.end_amdhsa_kernel
+
 .amdgpu_metadata
 amdhsa.version: [1, 2]
 amdhsa.kernels:
@@ -238,4 +253,6 @@ amdhsa.kernels:
       - { .offset: 0, .size: 9, .value_kind: by_value }
       - { .offset: 9, .size: 1, .value_kind: hidden_none }
       - { .offset: 24, .size: 8, .value_kind: hidden_global_offset_x }
+  - .name: idle_flat_scratch
+    .symbol: idle_flat_scratch.kd
 .end_amdgpu_metadata

@@ -97,6 +97,46 @@ never:
   .amdhsa_user_sgpr_kernarg_segment_ptr 1
 .end_amdhsa_kernel
 
+.text
+.p2align 8
+.globl padded
+padded:
+  v_mov_b32 v1, s0 ; warning unset-register fixed: is in `s4`
+  s_endpgm
+.rodata
+.amdhsa_kernel padded
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_user_sgpr_count 4
+.end_amdhsa_kernel
+
+.text
+.p2align 8
+.globl no_wave_offset
+no_wave_offset:
+  s_add_u32 s0, s0, s5 ; warning unset-register fixed: scratch wave offset
+  s_endpgm
+.rodata
+.amdhsa_kernel no_wave_offset
+  .amdhsa_private_segment_fixed_size 16 ; warning scratch-mismatch: is 0
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_user_sgpr_private_segment_buffer 1
+.end_amdhsa_kernel
+
+.text
+.p2align 8
+.globl no_scratch
+no_scratch:
+  buffer_store_dword v0, off, s[0:3], 0 ; warning scratch-mismatch: no private segment
+  s_endpgm
+.rodata
+.amdhsa_kernel no_scratch
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 16
+  .amdhsa_user_sgpr_private_segment_buffer 1
+.end_amdhsa_kernel
+
 .amdgpu_metadata
 amdhsa.version: [1, 2]
 amdhsa.kernels:
@@ -135,4 +175,10 @@ amdhsa.kernels:
     .kernarg_segment_size: 8
     .args:
       - { .offset: 0, .size: 8, .value_kind: global_buffer, .name: out }
+  - .name: padded
+    .symbol: padded.kd
+  - .name: no_wave_offset
+    .symbol: no_wave_offset.kd
+  - .name: no_scratch
+    .symbol: no_scratch.kd
 .end_amdgpu_metadata

@@ -39,6 +39,11 @@ impl Reads<'_> {
                 return matches!(step.instruction.action, Action::ScalarLoad(_))
                     .then(|| self.kernarg_advice(step, access));
             }
+            // A larger `USER_SGPR_COUNT` moves the ids up from where the code expects them.
+            (RegisterFile::Sgpr, None) if !self.subject.body.generated => {
+                let past = first.checked_sub(entry.find(Source::Padding)?.at.first)?;
+                *workgroup_ids.get(past as usize)?
+            }
             (RegisterFile::Sgpr, Some(0)) if self.sets_up_scratch(step) => {
                 Source::ScratchWaveOffset
             }
@@ -79,10 +84,10 @@ impl Reads<'_> {
     }
 
     /// Whether the instruction works on an input to which a prologue adds the wave's scratch offset.
-    fn sets_up_scratch(&self, step: Step<'_>) -> bool {
+    pub(super) fn sets_up_scratch(&self, step: Step<'_>) -> bool {
         let accesses = self.subject.body.code.accesses(step.instruction).iter();
         let mut inputs = accesses
-            .filter(|access| access.role.reads())
+            .filter(|access| access.role.reads() && access.registers.count == 1)
             .filter_map(|access| self.input_in(step, access.registers));
         inputs.any(|placed| {
             matches!(placed.source, Source::ScratchDescriptor | Source::FlatScratchInit)

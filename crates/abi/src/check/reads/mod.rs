@@ -14,14 +14,9 @@ const MOST_TOLD: usize = 8;
 const DISPATCH_PACKET_BYTES: i64 = 64;
 
 pub fn check(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnostic>) {
-    let declared = subject.declared;
-    let sizes = [
-        Some(declared.field(&fields::KERNARG_SIZE)).filter(|size| *size > 0),
-        declared.metadata_number(".kernarg_segment_size"),
-    ];
     let mut reads = Reads {
         subject,
-        kernarg_size: sizes.into_iter().flatten().max(),
+        kernarg_size: subject.declared.kernarg_size(),
         told: RegisterSet::default(),
         inputs_read: RegisterSet::default(),
         stand_in: None,
@@ -70,7 +65,8 @@ impl Reads<'_> {
             if access.role.reads() && !is_plain && self.found.len() < MOST_TOLD {
                 let problem = (self.unset(step, access))
                     .or_else(|| self.not_a_pointer(step, access))
-                    .or_else(|| self.holds_no_argument(step, access));
+                    .or_else(|| self.holds_no_argument(step, access))
+                    .or_else(|| self.absent_scratch(step, access));
                 self.tell(step, access, problem);
             }
         }
@@ -107,6 +103,12 @@ impl Reads<'_> {
         // Much of a wide operand can be padding, but not of an address.
         if access.role != Role::Address
             && !access.registers.numbers().all(|number| is_unset(&number))
+        {
+            return None;
+        }
+        // LLVM sets up flat scratch in kernels that have none, from an offset that is then not passed.
+        if self.sets_up_scratch(step)
+            && super::descriptor::lacks_scratch(self.subject.declared).is_some()
         {
             return None;
         }
@@ -194,6 +196,14 @@ impl Reads<'_> {
             let read = Operand::code(access.registers.spelt());
             (reason!(WRONG_POINTER, "{} is used as an address, but it holds the {}, so the load reads the wrong memory or faults. {}", read, input.name.clone(), advice), fix)
         })
+    }
+
+    /// A buffer access through the scratch descriptor, whose last word no prologue changes.
+    fn absent_scratch(&self, step: Step<'_>, access: &Access) -> Option<Problem> {
+        let Registers { count: 4, first, .. } = access.registers else { return None };
+        let input = self.input_in(step, Registers { first: first + 3, ..access.registers })?;
+        let why = || super::descriptor::lacks_scratch(self.subject.declared);
+        Some(((input.source == Source::ScratchDescriptor).then(why)??, None))
     }
 
     fn holds_no_argument(&self, step: Step<'_>, access: &Access) -> Option<Problem> {
