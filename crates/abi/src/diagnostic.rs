@@ -130,9 +130,18 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     const LONGEST: usize = 200;
     let allowed = (typed.len() / 4).clamp(1, 3);
     let lowercase = typed.to_ascii_lowercase();
+    // An edit adds or removes at most one letter, which rules out most names cheaply.
+    let letters = |name: &str| {
+        name.bytes().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64))
+    };
+    let letters_apart = |one: u64, other: u64| {
+        (one & !other).count_ones().max((other & !one).count_ones()) as usize
+    };
+    let typed_letters = letters(typed);
     known
         .into_iter()
         .filter(|name| typed.len() <= LONGEST && name.len().abs_diff(typed.len()) <= allowed)
+        .filter(|name| letters_apart(typed_letters, letters(name)) <= allowed)
         .map(|name| (strsim::osa_distance(&lowercase, &name.to_ascii_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)

@@ -1,6 +1,7 @@
 //! Sentences kept as a template and its operands until someone shows them.
 
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::format_smolstr;
@@ -12,7 +13,7 @@ use crate::{Estimate, Item, Span, Str};
 #[macro_export]
 macro_rules! text {
     ($template:expr $(, $operand:expr)* $(,)?) => {
-        $crate::Text::new($template, vec![$($crate::Operand::from($operand)),*])
+        $crate::Text::new($template, [$($crate::Operand::from($operand)),*])
     };
 }
 
@@ -21,7 +22,8 @@ macro_rules! text {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(type = "string"))]
 pub struct Text {
     template: &'static str,
-    operands: Vec<Operand>,
+    /// Shared, because one cause is quoted by many reasons.
+    operands: Option<Arc<[Operand]>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,16 +60,14 @@ struct Style<'a> {
     span: Option<Span>,
 }
 
-type Sink<'a> = dyn FnMut(&str, Style<'_>) + 'a;
-
 impl Text {
-    pub fn new(template: &'static str, operands: Vec<Operand>) -> Self {
+    pub fn new<const N: usize>(template: &'static str, operands: [Operand; N]) -> Self {
         debug_assert_eq!(template.matches("{}").count(), operands.len(), "{template}");
-        Self { template, operands }
+        Self { template, operands: (N > 0).then(|| Arc::new(operands) as _) }
     }
 
     pub fn operands(&self) -> &[Operand] {
-        &self.operands
+        self.operands.as_deref().unwrap_or_default()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,7 +98,10 @@ impl Text {
 
     /// Visits every span that the sentence leads to.
     pub fn each_span(&mut self, visit: &mut dyn FnMut(&mut Span)) {
-        self.operands.iter_mut().for_each(|operand| operand.each_span(visit));
+        self.operands
+            .iter_mut()
+            .flat_map(Arc::make_mut)
+            .for_each(|operand| operand.each_span(visit));
     }
 
     /// Appends the sentence, with code between backticks.
@@ -115,10 +118,10 @@ impl Text {
         }
     }
 
-    fn walk(&self, mut style: Style<'_>, sink: &mut Sink<'_>) {
-        let mut operands = self.operands.iter();
+    fn walk(&self, mut style: Style<'_>, sink: &mut impl FnMut(&str, Style<'_>)) {
+        let mut operands = self.operands().iter();
         let mut rest = self.template;
-        while let Some(at) = rest.bytes().position(|byte| matches!(byte, b'`' | b'{')) {
+        while let Some(at) = memchr::memchr2(b'`', b'{', rest.as_bytes()) {
             let (before, mark) = rest.split_at(at);
             emit(before, style, sink);
             rest = &mark[1..];
@@ -135,7 +138,7 @@ impl Text {
     }
 }
 
-fn emit(text: &str, style: Style<'_>, sink: &mut Sink<'_>) {
+fn emit(text: &str, style: Style<'_>, sink: &mut impl FnMut(&str, Style<'_>)) {
     if !text.is_empty() {
         sink(text, style);
     }
@@ -187,7 +190,7 @@ impl Operand {
         }
     }
 
-    fn walk(&self, style: Style<'_>, sink: &mut Sink<'_>) {
+    fn walk(&self, style: Style<'_>, sink: &mut impl FnMut(&str, Style<'_>)) {
         match self {
             Self::Number(number) => sink(itoa::Buffer::new().format(*number), style),
             Self::Hex(number) => sink(&format_smolstr!("{number:#x}"), style),
@@ -258,7 +261,9 @@ impl fmt::Display for Text {
 impl Serialize for Text {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
-            serializer.collect_str(self)
+            let mut sentence = String::with_capacity(256);
+            self.write_to(&mut sentence);
+            serializer.serialize_str(&sentence)
         } else {
             self.segments().serialize(serializer)
         }
