@@ -121,6 +121,16 @@ pub struct Code<'a> {
     pub values: Vec<Value<'a>>,
     pub blocks: u32,
     by_name: FxHashMap<&'a str, ValueId>,
+    /// Most values have a small number for a name, which needs no hashing.
+    by_number: Vec<Option<ValueId>>,
+}
+
+/// The value of a name of up to four digits, with no leading zero.
+fn small_number(name: &str) -> Option<usize> {
+    let digit =
+        |number, byte: u8| byte.is_ascii_digit().then(|| 10 * number + usize::from(byte - b'0'));
+    let is_short = (1..=4).contains(&name.len()) && !name.starts_with('0');
+    is_short.then(|| name.bytes().try_fold(0, digit))?
 }
 
 impl<'a> Code<'a> {
@@ -130,15 +140,23 @@ impl<'a> Code<'a> {
         // Clearing takes as long as the table is large, so one huge body must not slow the rest.
         self.by_name.clear();
         self.by_name.shrink_to(4 * self.values.len().max(256));
+        self.by_number.clear();
         self.values.clear();
         self.blocks = 0;
     }
 
     fn value(&mut self, name: &'a str, first_mention: Span) -> ValueId {
-        *self.by_name.entry(name).or_insert_with(|| {
+        let add = || {
             self.values.push(Value { name, origin: Origin::Missing, first_mention });
             self.values.len() as ValueId - 1
-        })
+        };
+        let Some(number) = small_number(name) else {
+            return *self.by_name.entry(name).or_insert_with(add);
+        };
+        if number >= self.by_number.len() {
+            self.by_number.resize(number + 64, None);
+        }
+        *self.by_number[number].get_or_insert_with(add)
     }
 
     fn define(&mut self, name: &'a str, span: Span, origin: Origin) -> Parsed<ValueId> {
