@@ -11,6 +11,10 @@ use clap::{ColorChoice, Parser};
 
 use crate::args::{Cli, Command};
 
+/// A report is many small allocations, which took the system allocator a quarter of the time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The exit status. Of several, the greatest stands.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {

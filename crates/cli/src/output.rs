@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::ser::Formatter;
 use wavestart::abi::Diagnostic;
 use wavestart::abi::report::{InputKind, Kernel, SCHEMA};
-use wavestart::escape::{is_active, printable};
+use wavestart::escape::{holds_active, is_active, printable};
 use wavestart::terminal::Look;
 
 use crate::args::Detail;
@@ -116,7 +116,7 @@ impl Formatter for Harmless {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        if text.bytes().fold(0, u8::max) < 0x7f || !text.contains(is_active) {
+        if !holds_active(text) {
             return out.write_all(text.as_bytes());
         }
         text.chars().try_for_each(|character| match is_active(character) {

@@ -9,10 +9,31 @@ pub fn is_active(character: char) -> bool {
         || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Whether the text is all printable ASCII. It takes eight bytes at a time.
+pub(crate) fn is_plain(text: &str) -> bool {
+    const ONES: u64 = u64::MAX / 255;
+    // A byte's top bit ends up set if it is below a space or above a tilde.
+    let outside = |word: &[u8; 8]| {
+        let word = u64::from_ne_bytes(*word);
+        (word.wrapping_sub(0x20 * ONES) | word.wrapping_add(ONES) | word) & (0x80 * ONES)
+    };
+    let bytes = text.as_bytes();
+    match bytes.last_chunk() {
+        Some(last) => {
+            bytes.as_chunks().0.iter().fold(outside(last), |seen, word| seen | outside(word)) == 0
+        }
+        None => bytes.iter().all(|byte| matches!(byte, b' '..=b'~')),
+    }
+}
+
+/// Whether any character [is active](is_active).
+pub fn holds_active(text: &str) -> bool {
+    !is_plain(text) && text.contains(is_active)
+}
+
 /// One line that does nothing but show: control characters become escapes such as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let plain = text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
-    if plain || !text.contains(is_active) {
+    if !holds_active(text) {
         return text.into();
     }
     let mut escaped = String::with_capacity(text.len() + 8);
@@ -47,6 +68,16 @@ mod tests {
     #[test]
     fn controls_become_escapes_and_letters_stay() {
         assert_eq!(printable("a\x1b[2J\n\u{9b}\u{202e}é"), r"a\u{1b}[2J\n\u{9b}\u{202e}é");
+    }
+
+    #[test]
+    fn every_character_is_judged_at_every_place() {
+        for character in '\0'..='\u{ff}' {
+            for (before, after) in (0..18).flat_map(|before| [(before, 0), (before, 9)]) {
+                let text = format!("{}{character}{}", " ".repeat(before), "~".repeat(after));
+                assert_eq!(is_plain(&text), matches!(character, ' '..='~'), "{text:?}");
+            }
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use wavestart_abi::{Rule, Text};
 
 use super::Look;
-use crate::escape::printable;
+use crate::escape::{is_plain, printable};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -30,7 +30,7 @@ pub struct Page {
 
 impl Page {
     pub fn new(look: Look) -> Self {
-        Self { look, out: String::new(), gap: 0, sentence: String::new() }
+        Self { look, out: String::with_capacity(16 << 10), gap: 0, sentence: String::new() }
     }
 
     pub fn finish(self) -> String {
@@ -48,7 +48,12 @@ impl Page {
 
     fn put_printable(&mut self, style: Style, text: &str) -> &mut Self {
         if !text.is_empty() {
-            self.out.extend(std::iter::repeat_n(' ', std::mem::take(&mut self.gap)));
+            const SPACES: &str = "                                ";
+            while self.gap > 0 {
+                let run = self.gap.min(SPACES.len());
+                self.out.push_str(&SPACES[..run]);
+                self.gap -= run;
+            }
             if self.look.color {
                 _ = write!(self.out, "{style}{text}{style:#}");
             } else {
@@ -126,7 +131,7 @@ fn first_line(text: &str, room: usize) -> (&str, &str) {
 }
 
 fn length(text: &str) -> usize {
-    printable(text).chars().count()
+    if is_plain(text) { text.len() } else { printable(text).chars().count() }
 }
 
 /// The width of a column that holds these texts.
