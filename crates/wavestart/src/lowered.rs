@@ -11,27 +11,34 @@ use crate::Options;
 use crate::file::Source;
 use crate::workspace::{EntryPoints, Reading};
 
+type UsageReader = fn(&[Source], &Options, &mut Vec<Diagnostic>) -> Usage;
+
 pub(crate) fn read(
     sources: &[Source],
     chooser: &Chooser,
     options: &Options,
     infers: bool,
+    read_usage_file: UsageReader,
 ) -> Reading {
     let (program, mut diagnostics) =
         wavestart_ir::read(sources.first().map_or("", |source| &source.text));
-    let usage = usage(sources, options, &mut diagnostics);
+    let mut usage = read_usage_file(sources, options, &mut diagnostics);
+    match Measured::parse(options.usage.as_deref().unwrap_or_default()) {
+        Ok(stated) => usage.stated = stated,
+        Err(reason) => diagnostics.push(Diagnostic::error(reason)),
+    }
     match Lowering::new(program, chooser, infers, usage, &mut diagnostics) {
         Some(lowering) => Reading::new(InputKind::Ir, lowering, diagnostics),
         None => Reading::new(InputKind::Ir, Vec::<StatedKernel>::new(), diagnostics),
     }
 }
 
-fn usage(sources: &[Source], options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Usage {
+pub(crate) fn usage_file(
+    sources: &[Source],
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Usage {
     let mut usage = Usage::default();
-    match Measured::parse(options.usage.as_deref().unwrap_or_default()) {
-        Ok(stated) => usage.stated = stated,
-        Err(reason) => diagnostics.push(Diagnostic::error(reason)),
-    }
     let Some(name) = &options.usage_from else { return usage };
     let problem = match (0..).zip(sources).skip(1).find(|(_, source)| source.name == *name) {
         Some((file, source)) => {

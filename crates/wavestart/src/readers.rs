@@ -30,7 +30,7 @@ pub(crate) fn read(workspace: &Workspace, sources: &[Source]) -> Reading {
     }
     if wavestart_ir::looks_like_ir(text) {
         let infers = workspace.options.infer_attributes || run_line.is_some_and(|line| line.infers);
-        return lowered::read(sources, &chooser, &workspace.options, infers);
+        return lowered::read(sources, &chooser, &workspace.options, infers, lowered::usage_file);
     }
     if wavestart_asm::looks_like_assembly(text) {
         let of_run_line = run_line.iter().flat_map(|line| &line.defsyms);
@@ -45,6 +45,23 @@ pub(crate) fn read(workspace: &Workspace, sources: &[Source]) -> Reading {
     Reading::refused(
         wavestart_ir::foreign_source(text).unwrap_or_else(|| Diagnostic::error(unknown).at(start)),
     )
+}
+
+pub(crate) fn is_plain_ir(workspace: &Workspace) -> bool {
+    let [main] = &workspace.files[..] else { return false };
+    let is_plain = |text: &str| {
+        wavestart_ir::looks_like_ir(text) && RawWords::parse(text).is_none() && !text.contains("_Z")
+    };
+    workspace.options.usage_from.is_none() && !main.is_binary() && is_plain(&main.text())
+}
+
+/// What [`read`] does for plain IR, with no path to another reader.
+pub(crate) fn plain_ir(Workspace { options, .. }: &Workspace, sources: &[Source]) -> Reading {
+    let run_line = run_line::find(&sources[0].text);
+    let infers = options.infer_attributes || run_line.as_ref().is_some_and(|line| line.infers);
+    let chooser =
+        Chooser { options: request(options), run_line: run_line.map(|line| line.request) };
+    lowered::read(sources, &chooser, options, infers, |_, _, _| Default::default())
 }
 
 fn assembly(sources: &[Source], chooser: &Chooser, defsyms: &[String]) -> Reading {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use wavestart_abi::diagnostic::{LIMIT, UNSUPPORTED};
 use wavestart_abi::report::{InputKind, Kernel, Report, SCHEMA, Summary};
 use wavestart_abi::stated::{Launch, StatedKernel};
-use wavestart_abi::{Diagnostic, Operand, Severity, check, reason};
+use wavestart_abi::{Diagnostic, Operand, Severity, Str, check, reason};
 
 use crate::demangle::demangle;
 use crate::file::{self, File, MAX_FILE_BYTES, MAX_TEXT_BYTES, Source};
@@ -74,7 +74,11 @@ pub struct Analysis {
     reading: Reading,
     sources: Vec<Source>,
     launch: Launch,
+    demangle: Demangler,
 }
+
+type Reader = fn(&Workspace, &[Source]) -> Reading;
+type Demangler = fn(&str) -> Option<Str>;
 
 impl Workspace {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>, options: Options) -> Self {
@@ -82,15 +86,30 @@ impl Workspace {
     }
 
     pub fn analyze(&self) -> Analysis {
+        self.analyze_with(readers::read, demangle)
+    }
+
+    /// The same as [`Self::analyze`], but only for one file of LLVM IR with no mangled name.
+    /// A program that calls only this is half the size, which the playground's first result needs.
+    pub fn analyze_plain_ir(&self) -> Option<Analysis> {
+        readers::is_plain_ir(self).then(|| self.analyze_with(readers::plain_ir, |_| None))
+    }
+
+    fn analyze_with(&self, read: Reader, demangle: Demangler) -> Analysis {
         let launch = Launch {
             workgroup_size: self.options.workgroup_size,
             dynamic_lds: self.options.dynamic_lds,
         };
         if let Some(refusal) = self.files.iter().find_map(too_large) {
-            return Analysis { reading: Reading::refused(refusal), sources: Vec::new(), launch };
+            return Analysis {
+                reading: Reading::refused(refusal),
+                sources: Vec::new(),
+                launch,
+                demangle,
+            };
         }
         let sources: Vec<Source> = self.files.iter().map(Source::of).collect();
-        Analysis { reading: readers::read(self, &sources), sources, launch }
+        Analysis { reading: read(self, &sources), sources, launch, demangle }
     }
 }
 
@@ -148,7 +167,7 @@ impl Analysis {
 
     fn state(&self, how: Stating, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
         let mut kernel = how(&*self.reading.entry_points, index, diagnostics);
-        kernel.demangled = demangle(&kernel.name);
+        kernel.demangled = (self.demangle)(&kernel.name);
         check::launch(&kernel, self.launch, diagnostics);
         kernel
     }
