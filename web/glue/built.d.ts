@@ -11,7 +11,7 @@ declare module "rust/page.js" {
   export default function start(options: { module_or_path: URL }): Promise<unknown>;
 }
 
-declare module "rust/engine.js" {
+declare module "rust/*engine.js" {
   export default function start(options: { module_or_path: URL }): Promise<unknown>;
   export function answer(request: unknown, progress: (fraction: number) => void): unknown;
 }

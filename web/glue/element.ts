@@ -58,7 +58,9 @@ class WaveStart extends HTMLElement {
 
   async #source(): Promise<Blob> {
     const src = this.getAttribute("src");
-    if (src === null) return new Blob([(this.querySelector("pre") ?? this).textContent ?? ""]);
+    // mdBook puts its buttons in the <pre>, beside the <code>.
+    const code = this.querySelector("pre > code") ?? this.querySelector("pre") ?? this;
+    if (src === null) return new Blob([code.textContent ?? ""]);
     const response = await fetch(src);
     if (!response.ok) throw `${src} gave status ${response.status}`;
     return response.blob();

@@ -20,6 +20,7 @@ fill:
   .p2align 6
   .amdhsa_kernel fill
     .amdhsa_kernarg_size 8
+    .amdhsa_float_denorm_mode_32 3
     .amdhsa_user_sgpr_private_segment_buffer 1
     .amdhsa_user_sgpr_kernarg_segment_ptr 1
     .amdhsa_next_free_vgpr 2
@@ -33,8 +34,8 @@ amdhsa.kernels:
   - .name: fill
     .symbol: fill.kd
     .args:
-      - { .name: out, .offset: 0, .size: 8, .value_kind: global_buffer,
-          .address_space: global }
+      - { .name: out, .offset: 0, .size: 8,
+          .value_kind: global_buffer, .address_space: global }
     .kernarg_segment_size: 8
     .kernarg_segment_align: 8
     .group_segment_fixed_size: 0

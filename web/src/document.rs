@@ -97,6 +97,10 @@ impl Document {
         main.chain(others.map(|file| (Which::Other, file)))
     }
 
+    pub fn is_text(&self) -> bool {
+        self.sources().all(|(_, file)| file.as_text().is_some())
+    }
+
     pub fn has_same_files(&self, other: &Self) -> bool {
         self.sources().eq(other.sources())
     }

@@ -1,7 +1,7 @@
 //! The code that puts a document in someone else's page.
 
-/// What `panes` can name. The seven between `prologue` and `why` are tabs of one pane.
-pub const PANES: [&str; 11] = [
+/// What `panes` can name. Those between `prologue` and `why` are tabs of one pane.
+pub const PANES: [&str; 12] = [
     "source",
     "prologue",
     "descriptor",
@@ -11,6 +11,7 @@ pub const PANES: [&str; 11] = [
     "occupancy",
     "metadata",
     "export",
+    "kernels",
     "why",
     "resources",
 ];

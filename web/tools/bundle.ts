@@ -7,7 +7,8 @@ import { type BuildOptions, build } from "esbuild";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 const release = process.env.TRUNK_PROFILE === "release";
-const fromRust = ["page.js", "page_bg.wasm", "engine.js", "engine_bg.wasm"];
+const modules = ["page", "engine", "small_engine"];
+const fromRust = modules.flatMap((name) => [`${name}.js`, `${name}_bg.wasm`]);
 
 // The blob is a sandboxed frame's only way to start a worker.
 const POLICY =

@@ -55,8 +55,16 @@ export function extensions(host: Host): Extension {
     autocompletion({ override: [complete], icons: false }),
     hoverTooltip(help),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-    // The page opens dropped files. CodeMirror would paste them.
-    EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+    EditorView.domEventHandlers({
+      // The page opens dropped files. CodeMirror would paste them.
+      drop: (event) => Boolean(event.dataTransfer?.files.length),
+      // Left to itself, Chromium gives what is typed over a selection an inline style.
+      beforeinput({ inputType, data }, view): boolean {
+        if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+        view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type" });
+        return true;
+      },
+    }),
   ];
 }
 

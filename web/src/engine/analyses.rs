@@ -1,16 +1,18 @@
 //! The analyses of the document's sides, kept so that choosing another kernel reads nothing again.
 
+use crate::document::{Document, Side, Source, Which};
+use crate::protocol::Reading;
 use js_sys::Function;
 use wavestart::abi::report::{Row, Summary};
 use wavestart::{Analysis, File, Options, Utf16, Workspace};
-use wavestart_web::document::{Document, Side, Source, Which};
-use wavestart_web::protocol::Reading;
 
-use crate::files;
+use super::files;
 
-#[derive(Default)]
+pub type Analyzer = fn(&Workspace) -> Option<Analysis>;
+
 pub struct Analyses {
-    pub progress: Option<Function>,
+    analyzer: Analyzer,
+    progress: Function,
     kept: Vec<Analysed>,
 }
 
@@ -29,6 +31,10 @@ impl Analysed {
 }
 
 impl Analyses {
+    pub fn new(analyzer: Analyzer, progress: Function) -> Self {
+        Self { analyzer, progress, kept: Vec::new() }
+    }
+
     pub fn of(&mut self, document: &Document, which: Which) -> Result<&Analysed, String> {
         self.kept
             .retain(|kept| kept.is_of(document, Which::Main) || kept.is_of(document, Which::Other));
@@ -37,10 +43,10 @@ impl Analyses {
         }
         let (sources, options) =
             (document.files(which).to_vec(), document.side(which).options.clone());
-        let read = |source| files::read(source, self.progress.as_ref());
+        let read = |source| files::read(source, Some(&self.progress));
         let files: Vec<File> = sources.iter().map(read).collect::<Result<_, _>>()?;
         let workspace = Workspace { files, options: options.clone() };
-        let analysis = workspace.analyze();
+        let analysis = (self.analyzer)(&workspace).ok_or("This engine cannot read the input.")?;
         let in_editor = |(source, file): (&Source, _)| {
             source.as_text().map(|_| File::text(file)).unwrap_or_default()
         };

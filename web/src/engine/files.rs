@@ -1,9 +1,9 @@
 //! From the browser's strings and blobs to the engine's files.
 
-use js_sys::{Function, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
+use crate::document::Source;
+use js_sys::{Array, Function, JsString, Uint8Array};
+use wasm_bindgen::prelude::*;
 use wavestart::{File, MAX_FILE_BYTES};
-use wavestart_web::document::Source;
 use web_sys::{Blob, FileReaderSync};
 
 /// Larger texts are read like binaries: as a table of kernels, with no editor.
@@ -12,23 +12,58 @@ const CHUNK: usize = 8 << 20;
 /// Enough of a file to tell whether it is a binary.
 const MAGIC: usize = 64;
 
+#[wasm_bindgen]
+extern "C" {
+    /// wasm-bindgen's own conversion of a string copies ASCII a character at a time.
+    #[wasm_bindgen(js_name = TextEncoder)]
+    type Encoder;
+    #[wasm_bindgen(constructor, js_class = TextEncoder)]
+    fn new() -> Encoder;
+    #[wasm_bindgen(method, js_class = TextEncoder)]
+    fn encode(this: &Encoder, text: &JsString) -> Uint8Array;
+}
+
 pub fn read(source: &Source, progress: Option<&Function>) -> Result<File, String> {
     let bytes = match source.as_text() {
-        Some(text) => String::from(text).into_bytes(),
-        None => read_start(source, size(source)?, progress)?,
+        Some(text) => Encoder::new().encode(text).to_vec(),
+        None if is_binary(source)? => read_start(source, size(source)?, progress)?,
+        None => decode(source)?.into_bytes(),
     };
     Ok(File { name: source.name.clone(), bytes })
 }
 
 /// The text of a dropped file, if the editor is to show it.
 pub fn editable_text(source: &Source) -> Result<Option<String>, String> {
-    let size = size(source)?;
-    let start = File { name: String::new(), bytes: read_start(source, size.min(MAGIC), None)? };
-    if start.is_binary() || size > MOST_EDITABLE {
-        return Ok(None);
-    }
-    let text = read(source, None)?.text().into_owned();
-    Ok(Some(text).filter(|text| !text.contains('\0')))
+    let is_editable = !is_binary(source)? && size(source)? <= MOST_EDITABLE;
+    is_editable.then(|| decode(source)).transpose()
+}
+
+/// A file of a link, which a script may have made of any bytes.
+pub fn from_link(file: &File) -> Result<Source, String> {
+    let parts = Array::of1(&Uint8Array::from(&file.bytes[..]));
+    let blob =
+        Source::new(&file.name, Blob::new_with_u8_array_sequence(&parts).unwrap_throw().into());
+    Ok(editable_text(&blob)?.map_or(blob, |text| Source::text(&file.name, &text)))
+}
+
+/// A descriptor's raw bytes have no magic, but text has no run of zeros.
+fn is_binary(source: &Source) -> Result<bool, String> {
+    let start =
+        File { name: String::new(), bytes: read_start(source, size(source)?.min(MAGIC), None)? };
+    Ok(start.is_binary() || start.bytes.windows(3).any(|three| three == [0; 3]))
+}
+
+fn decode(source: &Source) -> Result<String, String> {
+    let text = FileReaderSync::new()
+        .and_then(|reader| reader.read_as_text(source.content.unchecked_ref()));
+    text.map_err(|_| unreadable(source))
+}
+
+fn unreadable(source: &Source) -> String {
+    format!(
+        "{} cannot be read: it is a folder, or it has changed since it was opened.",
+        source.name
+    )
 }
 
 fn size(source: &Source) -> Result<usize, String> {
@@ -58,13 +93,7 @@ fn read_start(
             .map(|buffer| Uint8Array::new(&buffer))
             .ok()
             .filter(|read| read.length() as usize == chunk.len());
-        read.ok_or_else(|| {
-            format!(
-                "{} cannot be read: it is a folder, or it has changed since it was opened.",
-                source.name
-            )
-        })?
-        .copy_to(chunk);
+        read.ok_or_else(|| unreadable(source))?.copy_to(chunk);
         done += chunk.len();
         if let Some(progress) = progress.filter(|_| length > CHUNK) {
             let _ = progress.call1(&JsValue::NULL, &(done as f64 / length as f64).into());

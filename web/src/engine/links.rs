@@ -1,13 +1,13 @@
 //! Between the page's documents and the link format.
 
+use crate::document::{Document, Side, Source, Which};
+use crate::protocol::Share;
+use crate::samples::{SAMPLES, TEXTS};
 use wavestart::link::{self, State};
 use wavestart::{File, Workspace, export};
-use wavestart_web::document::{Document, Side, Source, Which};
-use wavestart_web::protocol::Share;
-use wavestart_web::samples::{SAMPLES, TEXTS};
 
-use crate::analyses::Analyses;
-use crate::files;
+use super::analyses::Analyses;
+use super::files;
 
 pub fn restore(fragment: &str) -> Result<Document, String> {
     let state = State::from_fragment(fragment).map_err(|error| error.to_string())?;
@@ -20,15 +20,14 @@ pub fn restore(fragment: &str) -> Result<Document, String> {
 }
 
 fn side_from(side: link::Side) -> Result<Side, String> {
-    let files =
-        files_of(&side)?.iter().map(|file| Source::text(&file.name, &file.text())).collect();
-    Ok(Side {
-        sample: side.sample,
-        files,
-        options: side.workspace.options,
-        kernel: side.kernel,
-        row: 0,
-    })
+    // Going through a blob costs the first result a few milliseconds, which plain text is spared.
+    let source = |file: &File| match str::from_utf8(&file.bytes) {
+        Ok(text) => Ok(Source::text(&file.name, text.trim_start_matches('\u{feff}'))),
+        Err(_) => files::from_link(file),
+    };
+    let files = files_of(&side)?.iter().map(source).collect::<Result<_, _>>()?;
+    let link::Side { sample, workspace, kernel } = side;
+    Ok(Side { sample, files, options: workspace.options, kernel, row: 0 })
 }
 
 /// A side's files, with the sample first if it names one.
@@ -44,51 +43,55 @@ pub fn files_of(side: &link::Side) -> Result<Vec<File>, String> {
 }
 
 pub fn fragment(analyses: &mut Analyses, document: &Document) -> Result<String, String> {
-    encode(&state(analyses, document)?)
+    encode(&state(document, |which| any_side(analyses, document, which))?)
+}
+
+pub fn text_fragment(document: &Document) -> Result<String, String> {
+    encode(&state(document, |which| text_side(document.side(which)))?)
 }
 
 fn encode(state: &State) -> Result<String, String> {
     state.to_fragment().map_err(|error| error.to_string())
 }
 
-fn state(analyses: &mut Analyses, document: &Document) -> Result<State, String> {
-    let comparison = document.other.as_ref().map(|_| side_to(analyses, document, Which::Other));
+fn state(
+    document: &Document,
+    mut side: impl FnMut(Which) -> Result<link::Side, String>,
+) -> Result<State, String> {
     Ok(State {
-        comparison: comparison.transpose()?,
-        main: side_to(analyses, document, Which::Main)?,
+        main: side(Which::Main)?,
+        comparison: document.other.as_ref().map(|_| side(Which::Other)).transpose()?,
         view: document.view.clone(),
         selection: document.selection.clone(),
     })
 }
 
-fn side_to(
+fn text_side(side: &Side) -> Result<link::Side, String> {
+    let own = side.files.iter().skip(side.sample.is_some().into());
+    let files = own.map(|file| files::read(file, None)).collect::<Result<_, _>>()?;
+    let workspace = Workspace { files, options: side.options.clone() };
+    Ok(link::Side { sample: side.sample.clone(), workspace, kernel: side.kernel.clone() })
+}
+
+/// A binary stays behind, and what it states about the chosen kernel goes as text.
+fn any_side(
     analyses: &mut Analyses,
     document: &Document,
     which: Which,
 ) -> Result<link::Side, String> {
-    let side = document.side(which);
-    let mut kernel = side.kernel.clone();
-    let files = if document.files(which).iter().all(|file| file.as_text().is_some()) {
-        let own = side.files.iter().skip(side.sample.is_some().into());
-        own.map(|file| files::read(file, None)).collect::<Result<_, _>>()?
-    } else {
-        let chosen =
-            analyses.read(document, which)?.kernel.ok_or("The file has no kernel to share.")?;
-        kernel = None;
-        vec![File {
-            name: format!("{}.s", document.files(which)[0].name),
-            bytes: export::stated(&chosen).into(),
-        }]
-    };
-    Ok(link::Side {
-        sample: side.sample.clone(),
-        workspace: Workspace { files, options: side.options.clone() },
-        kernel,
-    })
+    let (side, files) = (document.side(which), document.files(which));
+    if files.iter().all(|file| file.as_text().is_some()) {
+        return text_side(side);
+    }
+    let kernel =
+        analyses.read(document, which)?.kernel.ok_or("The file has no kernel to share.")?;
+    let name = format!("{}.s", files[0].name);
+    let workspace = Workspace::new(name, export::stated(&kernel), side.options.clone());
+    Ok(link::Side { workspace, ..link::Side::default() })
 }
 
 pub fn share(analyses: &mut Analyses, document: &Document, site: &str) -> Share {
-    let state = state(analyses, document);
+    let state = state(document, |which| any_side(analyses, document, which));
     let link =
         state.clone().and_then(|state| encode(&state)).map(|fragment| format!("{site}#{fragment}"));
     let lasting = state.and_then(spell_out_samples).ok();

@@ -1,11 +1,11 @@
 //! Decides what each dropped file is for: a source, an include, usage, or a side to compare with.
 
+use crate::document::{Document, Side, Source, Which};
+use crate::protocol::{Opened, Place};
 use wavestart::abi::report::{InputKind, Summary};
-use wavestart_web::document::{Document, Side, Source, Which};
-use wavestart_web::protocol::{Opened, Place};
 
-use crate::analyses::Analyses;
-use crate::files;
+use super::analyses::Analyses;
+use super::files;
 
 struct Dropped {
     source: Source,

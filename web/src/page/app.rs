@@ -6,7 +6,7 @@ use gloo::utils::{document, document_element, window};
 use wasm_bindgen::prelude::Closure;
 use wavestart::abi::{Fix, Span};
 use wavestart_web::document::{Document, Which};
-use wavestart_web::protocol::{Opened, Request};
+use wavestart_web::protocol::{Answer, Opened, Request};
 use yew::{Callback, Component, Context, Html};
 
 use crate::action::{Action, Change, Destination, Loaded};
@@ -141,16 +141,8 @@ impl Component for App {
             Action::Loaded(loaded) => self.load(context, loaded),
             Action::Answered(asked, answer) => {
                 (self.asking, self.model.progress) = (None, None);
-                let ids = |document: &Document| document.main.files.first().map(|file| file.id);
                 match answer {
-                    Some(answer) if ids(&asked) == ids(&self.model.document) => {
-                        let (before, now) = (self.model.results.take(), js_sys::Date::now());
-                        if before.is_none() && self.model.document.selection.is_some() {
-                            self.after_render = Some(AfterRender::ShowSelection);
-                        }
-                        self.model.results = Some(Results::new(before, asked, *answer, now));
-                    }
-                    Some(_) => {}
+                    Some(answer) => self.take_answer(context, asked, *answer),
                     None => self.given_up = Some(asked),
                 }
             }
@@ -241,11 +233,12 @@ impl App {
         if edited && self.draft.is_none() && !self.model.settings.embedded {
             navigation::set_draft(self.draft.insert(navigation::new_draft_id()));
         }
+        self.save(context);
+    }
+
+    fn save(&self, context: &Context<Self>) {
         let Some(id) = &self.draft else { return };
-        let file = self.model.document.main.files.first().map_or("", |file| &file.name);
-        let kernel = self.model.kernel(Which::Main);
-        let title = kernel.map_or(file.into(), |kernel| format!("{} in {file}", kernel.name));
-        let saved = glue::save_draft(id, &title, glue::to_js(&self.model.document));
+        let saved = glue::save_draft(id, &self.model.title(), glue::to_js(&self.model.document));
         context.link().send_future_batch(async {
             let warning = "This browser is not saving your draft. Keep the link to keep your work.";
             saved.await.is_err().then(|| Change::Toast(Some(warning)).into())
@@ -264,13 +257,29 @@ impl App {
         self.model.alert = alert;
     }
 
+    fn take_answer(&mut self, context: &Context<Self>, asked: Document, answer: Answer) {
+        let main_file = |document: &Document| document.main.files.first().map(|file| file.id);
+        if main_file(&asked) != main_file(&self.model.document) {
+            return;
+        }
+        if self.model.results.is_none() && self.model.document.selection.is_some() {
+            self.after_render = Some(AfterRender::ShowSelection);
+        }
+        let title = self.model.title();
+        let before = self.model.results.take();
+        self.model.results = Some(Results::new(before, asked, answer, js_sys::Date::now()));
+        if self.model.title() != title {
+            self.save(context);
+        }
+    }
+
     fn take_opened(&mut self, context: &Context<Self>, Opened { document, is_new }: Opened) {
         let kept = |(_, old)| document.sources().any(|(_, file)| file == old);
         if is_new || !self.model.document.sources().all(kept) {
             navigation::push(&Destination::Blank);
             self.draft = None;
         }
-        let is_text = document.sources().all(|(_, file)| file.as_text().is_some());
+        let is_text = document.is_text();
         if is_new {
             self.load(context, Loaded { document, draft: None, alert: None });
         } else {

@@ -51,9 +51,7 @@ impl Model {
             }
             Change::Hover(item) => self.hover = item,
             Change::Select(item) => (self.document.selection, self.cursor) = (item, None),
-            Change::ShowView(view) => {
-                self.document.view = (view != View::Descriptor).then(|| view.name().into());
-            }
+            Change::ShowView(view) => self.document.view = Some(view.name().into()),
             Change::ShowFile(id) => (self.file, self.cursor) = (id, None),
             Change::Pick(which, row) => {
                 let rows = self.results.as_ref().map(|all| &all.shown.reading(which).summary.rows);
@@ -139,6 +137,12 @@ impl Model {
         self.results.as_ref()?.shown.reading(which).kernel.as_ref()
     }
 
+    /// What the document is listed as among the drafts.
+    pub fn title(&self) -> String {
+        let file = self.document.main.files.first().map_or("", |file| &file.name);
+        self.kernel(Which::Main).map_or(file.into(), |kernel| format!("{} in {file}", kernel.name))
+    }
+
     pub fn input(&self, which: Which) -> Option<InputKind> {
         Some(self.results.as_ref()?.shown.reading(which).summary.input)
     }
@@ -154,10 +158,12 @@ impl Model {
         View::all().filter(|view| self.settings.shows(view.name())).filter(offered).collect()
     }
 
+    /// Until a tab is chosen, it is the one that has the selection.
     pub fn view(&self) -> Option<View> {
         let views = self.views();
-        let named = |view: &&View| self.document.view.as_deref() == Some(view.name());
-        views.iter().find(named).or(views.first()).copied()
+        let implied = self.document.selection.as_ref().and_then(|item| View::showing(item.kind));
+        let name = self.document.view.as_deref().or(implied.map(View::name));
+        views.iter().find(|view| name == Some(view.name())).or(views.first()).copied()
     }
 
     /// What the source's highlights are for.

@@ -28,7 +28,10 @@ impl Trace {
         let arguments =
             kernel.args.iter().map(|it| (ItemKind::Argument.numbered(it.offset), it.span));
         let variables = kernel.lds.iter().map(|it| (ItemKind::Lds.item(it.name.clone()), it.span));
-        for (item, span) in arguments.chain(variables) {
+        let objects = kernel.stack.frames.iter().flat_map(|frame| {
+            frame.objects.iter().map(|it| (ItemKind::Frame.item(frame.function.clone()), it.span))
+        });
+        for (item, span) in arguments.chain(variables).chain(objects) {
             all.entry(item).or_default().spans.extend(span);
         }
         Self(all)

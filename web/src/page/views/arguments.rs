@@ -55,7 +55,7 @@ fn row(ui: &Ui, argument: &Argument) -> Html {
         plain(argument.label()),
         match was {
             Some(old) => html!(<del>{ old.text.as_str() }</del>),
-            None => plain(if argument.is_hidden() { "" } else { kind }),
+            None => plain(if kind == argument.label() { "" } else { kind }),
         },
         offset.into(),
         argument.size.into(),

@@ -1,6 +1,6 @@
 //! Two kernels side by side, with only what differs.
 
-use wavestart::compare::{Comparison, Difference, Value, section};
+use wavestart::compare::{Comparison, Difference, section};
 use wavestart_web::document::Which;
 use wavestart_web::protocol::Place;
 use yew::prelude::*;
@@ -107,28 +107,37 @@ fn differences(ui: &Ui, comparison: &Comparison) -> Html {
             if let Some(headline) = &comparison.headline {
                 <p class="headline">{ text::unlinked(headline) }</p>
             }
-            { for sections.map(|alike| html! {
-                <>{heading(section(alike[0].kind).1, "")}{for alike.iter().map(|it| difference(ui, it))}</>
-            }) }
+            { for sections.map(|alike| part(ui, alike)) }
         </>
     }
 }
 
-fn difference(ui: &Ui, Difference { label, old, new, .. }: &Difference) -> Html {
-    let half = |which, value: &Option<Value>| {
-        let Some(value) = value else {
-            return html!(
-                <div class="quiet none">
-                    { format!("Only in {}", letter(if which == Which::Main { Which::Other } else { Which::Main })) }
-                </div>
-            );
-        };
-        html! {
-            <div>
-                { ui.row(&value.item, "", [label.as_str().into(), shown(value).into()]) }
+/// What both sides have comes first. Then what only one has is listed down that side.
+fn part(ui: &Ui, alike: &[Difference]) -> Html {
+    let entry = |which, Difference { label, old, new, .. }: &Difference| {
+        let value = if which == Which::Main { old } else { new };
+        let value = value.as_ref()?;
+        let only = (old.is_none() || new.is_none()).then(|| format!("only in {} ", letter(which)));
+        let shown = html!(<><small>{ only.unwrap_or_default() }</small>{ shown(value) }</>);
+        Some(html! {
+            <>
+                { ui.row(&value.item, "", [label.as_str().into(), shown]) }
                 <p>{ text::reason(ui, which, &value.why) }</p>
-            </div>
-        }
+            </>
+        })
     };
-    html!(<div class="difference">{ half(Which::Main, old) }{ half(Which::Other, new) }</div>)
+    let row = |differences: &[&Difference]| {
+        let half =
+            |which| html!(<div>{ for differences.iter().filter_map(|it| entry(which, it)) }</div>);
+        html!(<div class="difference">{ half(Which::Main) }{ half(Which::Other) }</div>)
+    };
+    let (shared, lone): (Vec<_>, Vec<_>) =
+        alike.iter().partition(|it| it.old.is_some() && it.new.is_some());
+    html! {
+        <>
+            { heading(section(alike[0].kind).1, "") }
+            { for shared.chunks(1).map(row) }
+            if !lone.is_empty() { { row(&lone) } }
+        </>
+    }
 }

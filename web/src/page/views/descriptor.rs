@@ -9,8 +9,9 @@ use crate::action::Change;
 
 pub fn view(ui: &Ui, kernel: &Kernel) -> Html {
     let unfolded = ui.model.unfolded;
-    let (numbers, words): (Vec<_>, Vec<_>) = kernel.words.iter().partition(|word| is_number(word));
-    let fields = words.iter().flat_map(|word| &word.fields);
+    let shown = kernel.words.iter().filter(|word| word.fields.iter().any(|it| is_shown(ui, it)));
+    let (numbers, words): (Vec<_>, Vec<_>) = shown.partition(|word| is_number(word));
+    let fields = kernel.words.iter().flat_map(|word| &word.fields);
     let folded = fields.filter(|field| !is_shown(ui, field)).count();
     let number = |word: &&Word| row(ui, word, &word.fields[0]);
     html! {
@@ -109,7 +110,7 @@ fn dump(digits: &str) -> String {
         if offset % 16 == 0 {
             text += &format!("\n{offset:2}:");
         }
-        text += if offset % 4 == 0 { "  " } else { " " };
+        text += if offset % 4 == 0 { " " } else { "" };
         text.extend(pair.iter().copied().map(char::from));
     }
     text.trim_start_matches('\n').into()

@@ -111,14 +111,7 @@ fn gauges<'a>(ui: &'a Ui, which: Which, kernel: &'a Kernel) -> impl Iterator<Ite
     });
     resources.chain(kernel.occupancy.iter().map(move |occupancy| {
         let figure = Figure { value: occupancy.waves.into(), certainty: occupancy.certainty };
-        gauge(
-            ui,
-            which,
-            ItemKind::Occupancy.item(""),
-            "waves per SIMD",
-            "field",
-            figure.to_string(),
-        )
+        gauge(ui, which, ItemKind::Occupancy.item(""), "waves", "field", figure.to_string())
     }))
 }
 

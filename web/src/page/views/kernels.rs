@@ -33,8 +33,16 @@ const COLUMNS: [Column; 7] = [
     ("Waves", |row| row.occupancy),
 ];
 
-fn name(row: &Row) -> &str {
+fn full_name(row: &Row) -> &str {
     row.demangled.as_ref().unwrap_or(&row.name)
+}
+
+/// A library's kernels share their return type and namespace, which would fill the column.
+pub fn name(row: &Row) -> &str {
+    let Some(name) = &row.demangled else { return &row.name };
+    let name = name.trim_start_matches("void ").trim_start_matches("(anonymous namespace)");
+    let path = name.split(['<', '(']).next().unwrap_or(name);
+    &name[path.rfind("::").map_or(0, |at| at + 2)..]
 }
 
 fn tags(row: &Row) -> impl Iterator<Item = &str> {
@@ -49,7 +57,9 @@ pub fn picker(ui: &Ui, which: Which) -> Html {
     let Some(chosen) = rows.get(reading.row) else { return Html::default() };
     let comparing = ui.model.document.other.is_some();
     if rows.len() == 1 || (reading.summary.input == InputKind::Binary && !comparing) {
-        return html!(<code class="name" title={chosen.name.to_string()}>{ name(chosen) }</code>);
+        return html!(
+            <code class="name" title={full_name(chosen).to_owned()}>{ name(chosen) }</code>
+        );
     }
     if rows.len() > MOST_IN_MENU && !comparing {
         let onclick = ui.click(|| Change::ShowView(View::Kernels));
@@ -119,7 +129,7 @@ fn matching(rows: &[Row], filter: &str) -> Vec<usize> {
     let filter = filter.to_ascii_lowercase();
     let matches = |row: &Row| {
         let has = |word| {
-            let mut texts = tags(row).chain([name(row), &row.name]);
+            let mut texts = tags(row).chain([full_name(row), &row.name]);
             texts.any(|text| text.to_ascii_lowercase().contains(word))
         };
         filter.split_whitespace().all(has)
@@ -141,6 +151,10 @@ fn Table(props: &Props) -> Html {
     let (reading, which) = (props.answer.reading(props.which), props.which);
     let rows = &reading.summary.rows;
     let rows_of = Props { answer: props.answer.clone(), which, send: Callback::noop() };
+    let list = use_node_ref();
+    use_effect_with((list.clone(), (*filter).clone(), *sort), |(list, ..)| {
+        list.cast().into_iter().for_each(|list: Element| list.set_scroll_top(0));
+    });
     let order = use_memo((rows_of, (*filter).clone(), *sort), |(_, filter, sort)| {
         sorted(rows, filter, *sort)
     });
@@ -167,7 +181,7 @@ fn Table(props: &Props) -> Html {
         let figure = |(_, get): &Column| get(row).map_or("–".into(), |figure| figure.to_string());
         html! {
             <button key={index} class="row" aria-current={(index == reading.row).then_some("true")}
-                ~style={format!("top: {}px", place * ROW_HEIGHT)} title={row.name.to_string()}
+                ~style={format!("top: {}px", place * ROW_HEIGHT)} title={full_name(row).to_owned()}
                 onclick={props.send.reform(move |_| Change::Pick(which, index).into())}>
                 <span class="title">
                     <span class="name">{name(row)}</span>
@@ -197,7 +211,7 @@ fn Table(props: &Props) -> Html {
                 <button class="quiet-button" aria-label="Copy the table" onclick={copy}>{"Copy"}</button>
             </div>
             <div class="head">{head((COLUMNS.len(), "Name"))}{for titles.map(head)}</div>
-            <div class="scroll" {onscroll}>
+            <div class="scroll" ref={list} {onscroll}>
                 <div class="extent" ~style={format!("height: {}px", order.len() * ROW_HEIGHT)}>
                     {for order.iter().enumerate().skip(first).take(ROWS_DRAWN).map(line)}
                 </div>

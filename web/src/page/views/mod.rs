@@ -143,7 +143,7 @@ fn state(ui: &Ui, given_up: bool) -> Html {
 
 fn notices(ui: &Ui) -> Html {
     let model = ui.model;
-    let is_text = model.document.sources().all(|(_, file)| file.as_text().is_some());
+    let is_text = model.document.is_text();
     let unlinked = model.fragment.as_ref().and_then(|fragment| fragment.as_ref().err());
     html! {
         <>
@@ -183,7 +183,7 @@ fn item_under(event: &Event) -> Option<Item> {
     item_of(&event.target_dyn_into::<Element>()?.closest("[data-item]").ok()??)
 }
 
-/// Escape clears the selection, and the arrows move along a pane's rows.
+/// Escape clears the selection, Enter follows a link, and the arrows move along a pane's rows.
 fn key(event: KeyboardEvent) -> Option<Change> {
     let target = event.target_dyn_into::<Element>()?;
     let step = match event.key().as_str() {
@@ -193,6 +193,12 @@ fn key(event: KeyboardEvent) -> Option<Change> {
                 .ok()?
                 .is_none()
                 .then_some(Change::Select(None));
+        }
+        "Enter" if target.matches("[role=link]") == Ok(true) => {
+            // The link may put the focus in the editor, where this key would be typed.
+            event.prevent_default();
+            target.unchecked_ref::<HtmlElement>().click();
+            return None;
         }
         "ArrowDown" => 1,
         "ArrowUp" => -1,

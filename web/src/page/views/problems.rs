@@ -1,18 +1,26 @@
 use wavestart::abi::item::ItemKind;
+use wavestart::abi::report::Row;
 use wavestart::abi::{Diagnostic, Severity};
 use wavestart_web::document::Which;
 use yew::prelude::*;
 
 use super::text;
 use super::ui::{Ui, count};
-use crate::action::Action;
+use crate::action::{Action, Change};
 
 const MOST_SHOWN: usize = 100;
 
 pub fn list(ui: &Ui, which: Which) -> Html {
     let Some(results) = &ui.model.results else { return Html::default() };
-    let mut problems: Vec<_> = results.latest.reading(which).summary.diagnostics.iter().collect();
-    problems.sort_by_key(|problem| problem.severity);
+    let reading = results.latest.reading(which);
+    let chosen = reading.kernel.as_ref().map(|kernel| &kernel.name);
+    // A library has notes by the hundred, so they wait until their kernel is chosen.
+    let matters = |problem: &&Diagnostic| {
+        problem.severity != Severity::Note
+            || problem.kernel.is_none()
+            || problem.kernel.as_ref() == chosen
+    };
+    let problems: Vec<_> = reading.summary.diagnostics.iter().filter(matters).collect();
     let counts: Vec<_> = problems
         .chunk_by(|one, next| one.severity == next.severity)
         .map(|alike| count(alike.len(), alike[0].severity.name()))
@@ -58,6 +66,16 @@ fn entry(ui: &Ui, which: Which, problem: &Diagnostic) -> Html {
             </button>
         )
     });
+    let elsewhere = ui.model.results.as_ref().filter(|_| place.is_none()).and_then(|results| {
+        let reading = results.latest.reading(which);
+        let is_about = |row: &Row| problem.kernel.as_ref() == Some(&row.name);
+        let rows = &reading.summary.rows;
+        let row = rows
+            .iter()
+            .position(is_about)
+            .filter(|_| !rows.get(reading.row).is_some_and(is_about))?;
+        Some((row, super::kernels::name(&rows[row])))
+    });
     let rule = ItemKind::Rule.item(problem.rule.id());
     let severity =
         if problem.severity == Severity::Note { "remark" } else { problem.severity.name() };
@@ -68,8 +86,10 @@ fn entry(ui: &Ui, which: Which, problem: &Diagnostic) -> Html {
             if let Some(place) = place {
                 { place }
                 { " " }
-            } else if let Some(kernel) = &problem.kernel {
-                <code class="name">{ kernel.as_str() }</code>
+            } else if let Some((row, name)) = elsewhere {
+                <button class="link name" onclick={ui.click(move || Change::Pick(which, row))}>
+                    { name }
+                </button>
                 { " " }
             }
             { text::linked(ui, which, true, &problem.message) }

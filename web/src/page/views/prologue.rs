@@ -27,7 +27,11 @@ pub fn pane(ui: &Ui, kernel: &Kernel) -> Html {
         )
     };
     let absent = |title: &wavestart::abi::Str| {
-        ui.item(&ItemKind::Absent.item(title.clone()), "chip", plain(title))
+        ui.item(
+            &ItemKind::Absent.item(title.clone()),
+            "chip",
+            plain(title.trim_start_matches("No ")),
+        )
     };
     html! {
         <section class="pane prologue" aria-label="Prologue">
@@ -51,7 +55,7 @@ pub fn pane(ui: &Ui, kernel: &Kernel) -> Html {
                 </div>
                 if !kernel.absent_steps.is_empty() {
                     <p class="comment absent">
-                        { "; Not needed here " }
+                        { "; Not needed: " }
                         { for kernel.absent_steps.iter().map(|step| absent(&step.title)) }
                     </p>
                 }

@@ -27,7 +27,7 @@ pub fn colour(input: &Input) -> &'static str {
 /// The register, and which of its bits where it is shared.
 pub fn place(input: &Input) -> String {
     match input.bits {
-        Some((low, width)) => format!("{} {}:{low}", input.register, low + width - 1),
+        Some((low, width)) => format!("{} [{}:{low}]", input.register, low + width - 1),
         None => input.register.to_string(),
     }
 }

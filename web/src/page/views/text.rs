@@ -7,7 +7,8 @@ use yew::prelude::*;
 use super::ui::Ui;
 use crate::action::{Action, Change};
 
-/// `located` says whether the sentence's spans still point at the right text.
+/// `located` says whether the sentence's spans still point at the right text. A link is no
+/// `<button>`, because that cannot wrap with its sentence.
 fn segment(ui: &Ui, which: Which, located: bool, segment: Segment) -> Html {
     let content = words(&segment);
     let located = located && ui.model.settings.shows("source");
@@ -19,11 +20,17 @@ fn segment(ui: &Ui, which: Which, located: bool, segment: Segment) -> Html {
                 Change::Hover(Some(pointed.clone()))
             });
             let onclick = ui.click(move || Action::Follow(item.clone()));
-            html!(<button class="link" {onclick} {onpointerover}>{ content }</button>)
+            html!(
+                <span class="link" role="link" tabindex="0" {onclick} {onpointerover}>
+                    { content }
+                </span>
+            )
         }
         (_, Some(span)) => {
             let onclick = ui.click(move || Action::Reveal(which, span));
-            html!(<button class="link to-source" {onclick}>{ content }</button>)
+            html!(
+                <span class="link to-source" role="link" tabindex="0" {onclick}>{ content }</span>
+            )
         }
         _ => content,
     }

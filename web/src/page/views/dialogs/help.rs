@@ -51,7 +51,11 @@ const TOPICS: &[(&str, &str, &str)] = &[
 pub fn help() -> Html {
     let topic = |(title, text, typed): &(&'static str, &str, &'static str)| {
         html!(
-            <><h3>{ *title }</h3><p>{ prose(text) }</p>if !typed.is_empty() { <pre>{ *typed }</pre> }</>
+            <>
+                <h3>{ *title }</h3>
+                <p>{ prose(text) }</p>
+                if !typed.is_empty() { <pre>{ *typed }</pre> }
+            </>
         )
     };
     TOPICS.iter().map(topic).collect()

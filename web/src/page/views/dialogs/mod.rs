@@ -99,7 +99,7 @@ where
 
 /// A link to a fragment of this page, which works even when it is the current one.
 fn go(send: &Callback<Action>, fragment: String, content: Html) -> Html {
-    let href = format!("#{fragment}");
+    let href = format!("{}#{fragment}", crate::settings::site());
     let onclick = maybe(send, move |event: MouseEvent| {
         let is_plain = !(event.ctrl_key() || event.meta_key() || event.shift_key());
         is_plain.then(|| {

@@ -21,7 +21,7 @@ pub fn Sharing(Props { document }: &Props) -> Html {
         use_loaded(document.clone(), |it| glue::ask::<Share>(Request::Share(it.clone(), site())));
     let embed = use_state(Embed::default);
     let Some(share) = &*share else { return html!(<p>{ "Making the link…" }</p>) };
-    let has_binary = document.sources().any(|(_, file)| file.as_text().is_none());
+    let has_binary = !document.is_text();
     html! {
         <div class="share">
             { match &share.link {
@@ -76,11 +76,7 @@ fn choices(embed: &UseStateHandle<Embed>) -> Html {
             embed.set(changed);
         })
     };
-    let check = |label: &'static str, checked: bool, onchange: Callback<Event>| {
-        html!(
-            <label class="check"><input type="checkbox" {checked} {onchange} />{ label }</label>
-        )
-    };
+    let check = |label: &'static str, checked: bool, onchange: Callback<Event>| html!(<label class="check"><input type="checkbox" {checked} {onchange} />{ label }</label>);
     let pane = |(index, name): (usize, &'static str)| {
         check(
             name,
