@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{each_part, setup};
+use crate::{each_part, setup, site};
 
 type Stage = fn(&Shell) -> Result<()>;
 
@@ -48,8 +48,16 @@ fn exports(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
-fn browser(_: &Shell) -> Result<()> {
-    let sh = &setup::wasm()?;
-    setup::npm_packages(sh)?;
-    setup::chromium(sh)
+fn browser(sh: &Shell) -> Result<()> {
+    site::build(sh)?;
+    setup::chromium(sh)?;
+    let firefox =
+        which::which("firefox").or_else(|_| setup::debian(sh, "firefox-esr", &["firefox-esr"]));
+    let firefox = setup::optional(firefox, "the Firefox test")?.unwrap_or_default();
+    let assembler = setup::debian(sh, "llvm-mc-22", &["llvm-22"]);
+    let assembler = setup::optional(assembler, "the test that opens a binary")?.unwrap_or_default();
+    let npm = setup::npm()?;
+    let test =
+        cmd!(sh, "{npm} --prefix web test").env("FIREFOX", firefox).env("LLVM_MC", assembler);
+    Ok(test.run()?)
 }

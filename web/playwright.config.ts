@@ -1,0 +1,17 @@
+import { defineConfig } from "@playwright/test";
+import { LAUNCH } from "./tools/host";
+
+export default defineConfig({
+  testDir: "tests",
+  reporter: "list",
+  workers: 2,
+  timeout: 90_000,
+  expect: { timeout: 15_000 },
+  forbidOnly: Boolean(process.env.CI),
+  use: {
+    launchOptions: LAUNCH,
+    viewport: { width: 1440, height: 900 },
+    actionTimeout: 15_000,
+    permissions: ["clipboard-read", "clipboard-write"],
+  },
+});
