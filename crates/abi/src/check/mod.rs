@@ -12,6 +12,7 @@ mod linkage;
 mod opening;
 mod reads;
 mod rules;
+mod state;
 mod trace;
 
 pub(crate) use launch::CITED_FIELDS;

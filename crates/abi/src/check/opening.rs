@@ -4,7 +4,7 @@ use smol_str::format_smolstr;
 
 use super::Subject;
 use super::code::{Access, Body};
-use super::trace::{Held, State};
+use super::state::{Held, State};
 use crate::declared::{Declared, Listed};
 use crate::entry::{EntryRegisters, KERNARG_POINTER, Placed, Source, USER_SGPRS};
 use crate::report::PrologueLine;

@@ -3,7 +3,8 @@
 mod advice;
 
 use super::code::{Access, Action, Flow, Instruction, Registers, Role};
-use super::trace::{Held, RegisterSet, State, Trace};
+use super::state::{Held, RegisterSet, State};
+use super::trace::Trace;
 use super::{KERNARG_BOUNDS, Subject, UNREAD_INPUT, UNSET_REGISTER, WRONG_POINTER};
 use crate::entry::{Placed, Source};
 use crate::report::{InputClass, RegisterFile};
