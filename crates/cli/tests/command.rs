@@ -218,7 +218,8 @@ fn files_as_people_save_them_read_like_clean_ones() {
     let utf16 = |unit: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{KERNEL}").encode_utf16().flat_map(unit).collect()
     };
-    let variants: [Vec<u8>; 8] = [
+    let variants: [Vec<u8>; 9] = [
+        KERNEL.replace('\n', "\r").into(),
         KERNEL.replace('\n', "\r\n").into(),
         format!("\u{feff}{KERNEL}").into(),
         utf16(u16::to_le_bytes),

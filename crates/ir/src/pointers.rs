@@ -272,6 +272,8 @@ impl<'a, 'b> Pointers<'a, 'b> {
         };
         // Each pointer comes with how many steps it is from the object.
         let mut pending = vec![(root, 0)];
+        // In dead code an instruction may use its own result.
+        let mut seen = FxHashSet::default();
         while let Some((pointer, steps)) = pending.pop() {
             for (user, how) in self.users(pointer) {
                 let opcode = self.code.instructions[user].opcode;
@@ -298,7 +300,8 @@ impl<'a, 'b> Pointers<'a, 'b> {
                     // Several objects may meet here, so it is not followed further.
                     Use::Derives if opcode == Opcode::Merge => (Some(false), None, false),
                     Use::Derives => {
-                        pending.push((user, steps + u32::from(opcode == Opcode::Offset)));
+                        let steps_there = steps + u32::from(opcode == Opcode::Offset);
+                        pending.extend(seen.insert(user).then_some((user, steps_there)));
                         // Registers and LDS are ruled out for most objects by their first use.
                         let open =
                             object.fits_registers != Some(false) || object.fits_lds != Some(false);

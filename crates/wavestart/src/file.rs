@@ -17,13 +17,17 @@ pub struct File {
 }
 
 impl File {
-    /// The text that spans index. A no-break space, as web pages give, reads as a space.
+    /// The text that spans index. A no-break space, as web pages give, reads as a space, and
+    /// lines may end in a carriage return alone.
     pub fn text(&self) -> Cow<'_, str> {
         #[cfg(feature = "utf-16")]
         let (text, ..) = encoding_rs::UTF_8.decode(&self.bytes);
         #[cfg(not(feature = "utf-16"))]
         let text = str::from_utf8(&self.bytes)
             .map_or_else(|_| String::from_utf8_lossy(&self.bytes), Cow::from);
+        if memchr::memchr(b'\n', text.as_bytes()).is_none() && text.contains('\r') {
+            return text.replace('\r', "\n").replace('\u{a0}', " ").into();
+        }
         match memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes()) {
             Some(_) => text.replace('\u{a0}', " ").into(),
             None => text,

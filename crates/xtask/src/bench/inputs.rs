@@ -23,7 +23,7 @@ pub struct Inputs {
 type Grower = fn(&mut dyn Write, usize) -> io::Result<()>;
 
 const GROWING: &[(&str, &str, &str, usize, Grower)] = &[
-    ("bytes", "explain", "ll", 40_000, long_body),
+    ("one body", "explain", "ll", 40_000, long_body),
     ("kernels", "explain", "ll", 1_000, many_kernels),
     ("call depth", "explain --infer-attributes", "ll", 5_000, deep_calls),
     ("macro uses", "check", "s", 10_000, macro_uses),
@@ -44,7 +44,9 @@ impl Inputs {
             cmd!(sh, "{clang} {flags...} {shapes} -o {output}").quiet().run()?;
             Ok(output)
         };
-        let mut growing = Vec::new();
+        let ir = compile("kernels.ll", 25, "-S -emit-llvm")?;
+        let library = compile("library.ll", 250, "-S -emit-llvm")?;
+        let mut growing = vec![("compiled code", "explain", [ir.clone(), library])];
         for (what, arguments, extension, count, grow) in GROWING {
             let [small, large] = [*count, 10 * count].map(|count| {
                 let path = folder.join(format!("{}-{count}.{extension}", what.replace(' ', "-")));
@@ -54,7 +56,7 @@ impl Inputs {
         }
         Ok(Self {
             small_ir: compile("small.ll", 1, "-S -emit-llvm")?,
-            ir: compile("kernels.ll", 25, "-S -emit-llvm")?,
+            ir,
             debug_ir: compile("kernels-g.ll", 10, "-g -S -emit-llvm")?,
             assembly: compile("kernels.s", 30, "-S")?,
             object: compile("kernels.hsaco", 10, "-c")?,
