@@ -83,10 +83,22 @@ impl<'a> Module<'a> {
         draft.parameters.iter_mut().zip(used).for_each(|(parameter, used)| parameter.used = used);
 
         let mut facts = self.sites(&details, &reach);
+        let mut to_objects = Vec::new();
         let reads_hidden = facts.body.site(Effect::Reads(Implicit::HiddenArguments)).is_some();
         if reads_hidden || details.iter().any(|detail| matches!(detail, Detail::Alloca { .. })) {
-            Pointers::new(self.source, &self.code, &mut self.types, &details, &reach)
+            to_objects = Pointers::new(self.source, &self.code, &mut self.types, &details, &reach)
                 .follow_all(&mut facts.body);
+        }
+        // An access to a stack object goes wherever the object does, so only the others count.
+        for (index, detail) in details.iter().enumerate() {
+            if matches!(detail, Detail::Access { space: space::PRIVATE, .. })
+                && to_objects.get(index) != Some(&true)
+            {
+                facts.body.note(
+                    Effect::PrivateAccess,
+                    Site { span: self.code.instructions[index].span, reach: reach[index] },
+                );
+            }
         }
         draft.facts = Some(facts);
     }
@@ -241,7 +253,7 @@ fn note_access(body: &mut Body, space: u32, site: Site) {
     match space {
         space::FLAT => body.note(Effect::FlatAccess, site),
         space::GLOBAL => body.note(Effect::GlobalAccess, site),
-        space::PRIVATE => body.note(Effect::PrivateAccess, site),
+
         _ => {}
     }
 }

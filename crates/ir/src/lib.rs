@@ -15,6 +15,7 @@ mod module;
 mod parser;
 mod pointers;
 mod reach;
+mod signature;
 mod skim;
 mod types;
 

@@ -42,7 +42,11 @@ impl<'a> Module<'a> {
                 program.functions[index].broken |= !whole;
             }
         }
-        program.functions.extend(self.structors.iter().map(structor_kernel));
+        for kernel in self.structors.iter().map(structor_kernel) {
+            if program.functions.iter().all(|function| function.name != kernel.name) {
+                program.functions.push(kernel);
+            }
+        }
         if let Err(diagnostic) = self.named_metadata(&mut program) {
             self.report(*diagnostic);
         }
@@ -232,7 +236,7 @@ impl<'a> Module<'a> {
 
     /// The body, and whether all that it names is defined.
     fn resolve(
-        &self,
+        &mut self,
         Facts { mut body, calls, globals }: Facts<'a>,
         program: &mut Program,
     ) -> (Body, bool) {
@@ -268,13 +272,17 @@ impl<'a> Module<'a> {
             if ["readnone", "readonly", "memory"].into_iter().any(either) && either("willreturn") {
                 site.reach = site.reach.min(Reach::Likely);
             }
-            let inlined = !through_alias && either("alwaysinline") && !at_site("noinline");
+            let asked = !through_alias && either("alwaysinline") && !at_site("noinline");
+            let definition = function.map(|function| function.span);
             if function.is_some_and(|function| function.name == "printf")
                 && !at_site("nobuiltin")
                 && self.lowers_printf(callee, program)
             {
                 program.printf.get_or_insert(site.span);
             }
+            let inlined = asked
+                && definition
+                    .is_some_and(|definition| self.agrees_with_callee(site.span, definition));
             body.calls.push(Call { callee, site, tail: kind.tail, through_alias, inlined });
         }
         (body, whole)

@@ -45,6 +45,8 @@ pub struct Pointers<'a, 'b> {
     reach: &'b [Reach],
     /// Each use of a value as (value, instruction, byte), sorted.
     uses: Vec<(ValueId, u32, u32)>,
+    /// For each instruction, whether it uses a stack object.
+    to_objects: Vec<bool>,
 }
 
 impl<'a, 'b> Pointers<'a, 'b> {
@@ -82,10 +84,11 @@ impl<'a, 'b> Pointers<'a, 'b> {
             ));
         }
         uses.sort_unstable();
-        Self { source, code, types, details, reach, uses }
+        Self { source, code, types, details, reach, uses, to_objects: vec![false; details.len()] }
     }
 
-    pub fn follow_all(&mut self, body: &mut Body) {
+    /// Returns, for each instruction, whether it uses a stack object.
+    pub fn follow_all(mut self, body: &mut Body) -> Vec<bool> {
         for (index, detail) in self.details.iter().enumerate() {
             match *detail {
                 Detail::Alloca { ty, layout, count } => {
@@ -95,6 +98,7 @@ impl<'a, 'b> Pointers<'a, 'b> {
                 _ => {}
             }
         }
+        self.to_objects
     }
 
     /// The instructions that use the result of instruction `index`, and how.
@@ -317,6 +321,7 @@ impl<'a, 'b> Pointers<'a, 'b> {
                         }
                     }
                 };
+                self.to_objects[user] |= matches!(how, Use::Access { .. });
                 object.uses += u32::from(opcode != Opcode::Offset);
                 object.fits_registers = both(object.fits_registers, registers);
                 object.fits_lds = both(object.fits_lds, lds);

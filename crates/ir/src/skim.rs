@@ -20,7 +20,7 @@ pub struct Skimmed {
 
 static NOTABLE: [bool; 256] = {
     let (mut table, mut index) = ([false; 256], 0);
-    let notable = b"%@\";\n()[]{},=/";
+    let notable = b"%@\";\n()[]{}<>,=/";
     while index < notable.len() {
         table[notable[index] as usize] = true;
         index += 1;
@@ -54,16 +54,16 @@ pub fn skim<'a>(
                 }
                 continue;
             }
-            Some(bracket @ (b'(' | b'[' | b'{')) => {
+            Some(bracket @ (b'(' | b'[' | b'{' | b'<')) => {
                 skimmed.has_constant_cast |=
                     bracket == b'(' && bytes[..at].trim_ascii_end().ends_with(b"addrspacecast");
                 outermost = if depth == 0 { since(at + 1) } else { outermost };
                 depth += 1;
             }
-            Some(b')' | b']' | b'}') if depth > 0 => {
+            Some(b')' | b']' | b'}' | b'>') if depth > 0 => {
                 (depth, skimmed.after_brackets) = (depth - 1, after)
             }
-            Some(b')' | b']') => {
+            Some(b')' | b']' | b'>') => {
                 return Err(error(since(at + 1), text!("This bracket closes nothing.")));
             }
             Some(b',') if depth == 0 => skimmed.after_comma = skimmed.after_comma.or(after),

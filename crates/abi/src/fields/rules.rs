@@ -45,7 +45,9 @@ crate::rules! {
     ///
     /// From code object v5 a flag tells the runtime to add its own allowance (in HIP,
     /// `hipLimitStackSize`). Version 4 has no flag, so the compiler adds a guess: 4,096 bytes for a
-    /// dynamic `alloca` and 16,384 for an unknown or recursive callee.
+    /// dynamic `alloca` and 16,384 for an unknown or recursive callee. The manual says that the bit is
+    /// never set before v5. LLVM 22 leaves it out of v4 assembly, but sets it in an object that it
+    /// writes directly, and Wavestart shows the object.
     DYNAMIC_STACK = "dynamic-stack", "Dynamic stack", source "LLVM review D128346", link "https://reviews.llvm.org/D128346";
 
     /// Outside AMDHSA and AMDPAL, a wave's scratch size goes in the ring register: the size for a

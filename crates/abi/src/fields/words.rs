@@ -4,8 +4,8 @@ use smol_str::format_smolstr;
 
 use super::{Field, Register, rules::RESERVED_BITS};
 use crate::report::{self, Word};
-use crate::target::Target;
-use crate::{Certainty, Estimate, Explained, Reason, Str, text};
+use crate::target::{Os, Target};
+use crate::{Certainty, Estimate, Explained, Reason, Str, reason, text};
 
 /// A value that its field cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,7 +131,7 @@ impl Words {
             let mut next = 0;
             for (field, bit) in Field::of(register, target) {
                 fields.extend(reserved(target, register, value, next..bit));
-                fields.push(self.read_field(target, field, bit, value));
+                fields.push(self.read_field(target, field, bit, (register, value)));
                 next = bit + field.width(target);
             }
             fields.extend(reserved(target, register, value, next..register.width()));
@@ -152,18 +152,35 @@ impl Words {
         target: &Target,
         field: &'static Field,
         bit: u32,
-        word: u32,
+        (register, word): (Register, u32),
     ) -> report::Field {
         let (width, value) = (field.width(target), word >> bit & field.max(target) as u32);
         let meaning = field.meaning(target, value.into());
+        let is_shaders = register.offset().is_none()
+            && field.bit_in(Register::Rsrc1).or(field.bit_in(Register::Rsrc2)).is_some();
+        let is_count =
+            [&super::GRANULATED_WORKITEM_VGPR_COUNT, &super::GRANULATED_WAVEFRONT_SGPR_COUNT]
+                .contains(&field);
+        let left_to_driver = is_shaders
+            && value == 0
+            && !is_count
+            && (target.os != Os::Pal || field == &super::USER_SGPR_COUNT);
         let (certainty, Reason { rule, why }) = match self.explanation(field) {
             Some(Explained { value, reason }) => {
                 let certainty = if width == 1 { value.flag_certainty() } else { value.certainty() };
                 (certainty, reason.clone().then(meaning).then(value.doubt()))
             }
+            None if left_to_driver => (
+                Certainty::Exact,
+                reason!(
+                    field.rule(),
+                    "LLVM leaves this field of a graphics stage for the driver to fill."
+                ),
+            ),
             None => (Certainty::Exact, Reason { rule: field.rule(), why: meaning }),
         };
-        let usual = field.usual == Some(value);
+        let usual =
+            field.usual == Some(value) || left_to_driver && self.explanation(field).is_none();
         report::Field {
             name: Str::new_static(field.name),
             bit,

@@ -34,11 +34,11 @@ pub struct Segment {
 }
 
 /// A buffer fat pointer is passed as its resource and its offset.
-pub fn layout(parameter: &Parameter) -> Layout {
+fn layout(parameter: &Parameter) -> Layout {
     if is_fat(parameter) { Layout { align: 16, ..parameter.layout } } else { parameter.layout }
 }
 
-pub fn is_fat(parameter: &Parameter) -> bool {
+fn is_fat(parameter: &Parameter) -> bool {
     parameter.shape == Shape::Pointer { space: space::FAT_BUFFER }
 }
 

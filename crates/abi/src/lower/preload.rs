@@ -1,11 +1,11 @@
 //! How many dwords of arguments are preloaded into user SGPRs.
 
-use super::arguments::{self, Segment};
+use super::arguments::Segment;
 use super::entry::Entry;
 use crate::entry::PRELOAD;
 use crate::estimate::round_up;
 use crate::hidden::{HIDDEN, Hidden};
-use crate::program::{Parameter, Reach, Shape, Site};
+use crate::program::{Parameter, Reach, Shape, Site, space};
 use crate::{Doubts, Estimate, Explained, Operand, Text, reason, text};
 
 /// The hidden arguments that can be preloaded are the first nine.
@@ -74,10 +74,7 @@ impl Entry<'_> {
             let (pieces, bytes) = pieces(parameter);
             stop = if !parameter.in_register {
                 Some(text!("{} is not `inreg`", name))
-            } else if parameter.by_reference
-                || parameter.shape == Shape::Aggregate
-                || arguments::is_fat(parameter)
-            {
+            } else if parameter.by_reference || parameter.shape == Shape::Aggregate {
                 Some(text!("{} is an aggregate or `byref`", name))
             } else if !(0..pieces).all(|piece| cursor.take(argument.offset + piece * bytes, bytes))
             {

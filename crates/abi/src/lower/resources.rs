@@ -125,12 +125,9 @@ impl Entry<'_> {
             true => reason!(count.reason.rule, why, floor.best()).gives(count.value.max(floor)),
             false => count.reason.gives(count.value.max(floor)),
         };
-        let vgprs = raise(
-            self.count(self.totals.vgprs, "v", |usage| usage.vgprs),
-            requests.dispatched_vgprs,
-            "The arguments arrive in {} VGPRs, which count whether or not they are read.",
-        );
         let agprs = self.count(self.totals.agprs, "a", |usage| usage.agprs);
+        let vgprs = self.count(self.totals.vgprs, "v", |usage| usage.vgprs);
+        let vgprs = self.with_vgpr_arguments(vgprs, agprs.value, requests.dispatched_vgprs);
         let mut numbered = self.count(self.totals.sgprs, "s", |usage| usage.sgprs);
         if self.measured(|usage| usage.sgprs).is_none() {
             numbered = raise(numbered, prologue_sgprs, "The prologue touches the first {} SGPRs.");
@@ -181,6 +178,29 @@ impl Entry<'_> {
             padded: self.holds_back().is_some() && !vgpr_padding.is_empty(),
         };
         Registers { vgprs, agprs, sgprs, needed_sgprs, allocated, vgpr_padding, sgpr_padding }
+    }
+
+    fn with_vgpr_arguments(
+        &self,
+        used: Explained,
+        agprs: Estimate,
+        arguments: Estimate,
+    ) -> Explained {
+        let with_agprs =
+            used.value.zip(agprs, |vgprs, agprs| self.target.total_vgprs(vgprs, agprs));
+        let value = arguments.select(with_agprs.max(arguments), used.value);
+        let more = match () {
+            () if value.best() == used.value.best() => Text::default(),
+            () if value.best() == arguments.best() => text!(
+                "The arguments arrive in {}, which count whether or not they are read.",
+                Operand::count(arguments, "VGPR")
+            ),
+            () => text!(
+                "In a shader with VGPR arguments, LLVM counts the {} among the VGPRs as well.",
+                Operand::count(agprs, "AGPR")
+            ),
+        };
+        used.reason.then(more).gives(value)
     }
 
     /// `"amdgpu-waves-per-eu"`, if its maximum is what limits the waves.

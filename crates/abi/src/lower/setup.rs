@@ -163,17 +163,9 @@ impl Entry<'_> {
         }
         let access =
             self.does(Effect::PrivateAccess, "The access on {} is through a private pointer.");
-        let objects_gone =
-            self.promotion.outcomes.iter().any(|outcome| outcome.likeliest != Fate::Scratch)
-                || self.object_cause().is_some_and(|(flag, _)| !flag.likely());
+
         let chains = self.does(Effect::Chains, "The function that {} chains to may have a stack.");
-        let causes = [
-            self.object_cause(),
-            self.call_cause(),
-            chains,
-            access.filter(|_| !objects_gone),
-            self.spill_cause(),
-        ];
+        let causes = [self.object_cause(), self.call_cause(), chains, access, self.spill_cause()];
         any(
             SCRATCH_SETUP,
             causes,
@@ -200,7 +192,11 @@ impl Entry<'_> {
         // Which SGPRs a call preserves depends on its convention, so that is only ever likely.
         let calls = least == Reach::Likely && self.totals.makes_calls.likely();
         let from = if calls { FIRST_PRESERVED_QUAD } else { requests.counted_sgprs };
-        prologue::first_free(from, 4, taken | table | self.named_sgprs(least))
+        prologue::first_free(
+            from,
+            4,
+            taken | table | bits(prologue::STACK_POINTER, 1) | self.named_sgprs(least),
+        )
     }
 
     fn quad(&self, requests: &Requests, used_arguments: u128) -> Explained {

@@ -171,11 +171,10 @@ impl Entry<'_> {
             settings.push((&fields::ENABLE_PRIVATE_SEGMENT, derived.has_scratch.clone()));
         }
         if target.is_hsa() {
-            let unflagged = reason!(
-                DYNAMIC_STACK,
-                "Code object v4 does not have this flag; it adds a guess to the size instead."
-            )
-            .gives(0);
+            let mut dynamic = derived.dynamic_stack.clone();
+            if target.code_object_version < 5 && dynamic.value.likely() {
+                dynamic.reason = dynamic.reason.then(text!("Code object v4 does not define this bit. LLVM 22 sets it all the same in an object, but not in assembly."));
+            }
             let linked = reason!(ENTRY_OFFSET, "The compiler leaves 0 and a relocation.")
                 .gives(Estimate::new(0, 0, u32::MAX.into(), Doubts::LINKING));
             settings.extend([
@@ -188,14 +187,7 @@ impl Entry<'_> {
                     as_field(scratch, &fields::PRIVATE_SEGMENT_FIXED_SIZE),
                 ),
                 (&fields::KERNARG_SIZE, derived.segment.size.clone()),
-                (
-                    &fields::USES_DYNAMIC_STACK,
-                    if target.code_object_version >= 5 {
-                        derived.dynamic_stack.clone()
-                    } else {
-                        unflagged
-                    },
-                ),
+                (&fields::USES_DYNAMIC_STACK, dynamic),
                 (&fields::KERNEL_CODE_ENTRY_BYTE_OFFSET, linked.clone()),
                 (&fields::KERNEL_CODE_ENTRY_BYTE_OFFSET_HIGH, linked),
             ]);
