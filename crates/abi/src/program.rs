@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::attribute::Implicit;
+use crate::declared::Node;
 use crate::report::Stage;
 use crate::target::{Request, Said};
 use crate::{Doubts, Estimate, Operand, Span, Str};
@@ -53,7 +54,7 @@ pub struct Program {
 pub enum PalMetadata {
     /// The legacy form: dword register numbers and their values.
     Pairs(Vec<(u32, u32)>),
-    MessagePack(Vec<u8>),
+    Document(Node),
 }
 
 /// A size in memory and an alignment, in bytes.
@@ -194,6 +195,8 @@ pub struct Parameter {
     /// and where they do.
     pub registers: [u32; 2],
     pub in_register: bool,
+    /// With `inreg`, the first scalars and vectors in it: each one's offset, size and shape.
+    pub members: Vec<(u64, u64, Shape)>,
     pub by_reference: bool,
     /// Whether it stands for a hidden argument that is preloaded.
     pub hidden: bool,
@@ -255,6 +258,8 @@ pub struct Body {
     pub calls: Vec<Call>,
     /// The calls that were inlined, whose facts are now among these.
     pub inlined: Vec<Call>,
+    /// Whether inlining may have dropped some of the calls and variables here, or kept others.
+    pub pruned: bool,
     /// Each at its surest site.
     pub effects: Vec<(Effect, Site)>,
     pub hidden_accesses: Vec<HiddenAccess>,
@@ -312,6 +317,8 @@ pub enum Effect {
     /// Jumps to a chain function and does not return.
     Chains,
     Kills,
+    /// Has inline assembly.
+    Assembly,
     /// Has a loop, or something that becomes one.
     Loops,
     TakesFrameAddress,

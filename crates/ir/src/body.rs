@@ -274,10 +274,16 @@ impl<'a> Module<'a> {
                 let (equals, word) = (lexer.next(), lexer.next());
                 let origin = Origin::Instruction(self.code.instructions.len() as u32);
                 let result = self.code.define(first.text, first.span, origin)?;
-                if equals.kind != Kind::Mark(b'=') || word.kind != Kind::Word {
+                let gives_value = !matches!(
+                    opcode(word.text),
+                    Some(Opcode::Store | Opcode::Branch | Opcode::Exit)
+                );
+                if equals.kind != Kind::Mark(b'=') || word.kind != Kind::Word || !gives_value {
                     return Err(error(
                         first.span,
-                        text!("Expected `=` and an instruction after this name."),
+                        text!(
+                            "Expected `=` and an instruction that gives a value after this name."
+                        ),
                     ));
                 }
                 self.instruction(word, Some((result, first.span)), lexer)?;

@@ -76,6 +76,7 @@ impl<'a> Module<'a> {
         let is_shader =
             matches!(draft.convention, Convention::Entry(stage) if stage != Stage::Kernel);
         let (reach, used) = reach::of_instructions(
+            self.source,
             &self.code,
             &effects,
             if is_shader { draft.parameters.len() } else { 0 },
@@ -162,6 +163,7 @@ impl<'a> Module<'a> {
                     }
                 }
                 Detail::Call(Callee::Assembly { registers, statements, .. }) => {
+                    body.note(Effect::Assembly, site);
                     body.assembly_statements += statements;
                     body.assembly.extend(
                         (registers != NamedRegisters::default()).then_some((registers, site)),

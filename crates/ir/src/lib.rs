@@ -21,12 +21,16 @@ mod types;
 
 pub use foreign::{foreign_source, looks_like_ir};
 pub use types::MAX_TYPE_DEPTH;
-use wavestart_abi::Diagnostic;
+use wavestart_abi::declared::Node;
 use wavestart_abi::program::Program;
+use wavestart_abi::{Diagnostic, Reason};
+
+/// Turns the MessagePack that a front end embeds for PAL into a tree.
+pub type Unpacker = fn(&[u8]) -> Result<Node, Reason>;
 
 /// Reads a module. Spans index `text` as file 0.
-pub fn read(text: &str) -> (Program, Vec<Diagnostic>) {
+pub fn read(text: &str, unpack: Unpacker) -> (Program, Vec<Diagnostic>) {
     let mut module = module::Module::new(text);
     module.read_all();
-    module.link()
+    module.link(unpack)
 }

@@ -12,6 +12,7 @@ use wavestart_abi::report::Stage;
 use wavestart_abi::target::Said;
 use wavestart_abi::{Diagnostic, Operand, Span, Str, reason, text};
 
+use crate::Unpacker;
 use crate::body::is_number;
 use crate::facts::Facts;
 use crate::function::{Draft, DraftParameter};
@@ -21,7 +22,7 @@ use crate::module::{Definition, Module, Shared};
 use crate::parser::{Parsed, error, respell, unknown};
 
 impl<'a> Module<'a> {
-    pub fn link(mut self) -> (Program, Vec<Diagnostic>) {
+    pub fn link(mut self, unpack: Unpacker) -> (Program, Vec<Diagnostic>) {
         let mut program = Program::default();
         program.target.triple = self.triple.take();
         for variable in std::mem::take(&mut self.variables) {
@@ -47,7 +48,7 @@ impl<'a> Module<'a> {
                 program.functions.push(kernel);
             }
         }
-        if let Err(diagnostic) = self.named_metadata(&mut program) {
+        if let Err(diagnostic) = self.named_metadata(&mut program, unpack) {
             self.report(*diagnostic);
         }
         (program, self.diagnostics)
@@ -174,6 +175,11 @@ impl<'a> Module<'a> {
             shape: self.types.shape(draft.ty),
             registers: measure.registers,
             in_register: draft.in_register,
+            members: if draft.in_register {
+                self.types.members(draft.ty, draft.span)
+            } else {
+                Vec::new()
+            },
             by_reference: draft.by_reference,
             hidden: draft.hidden,
             used: draft.used,
@@ -295,7 +301,7 @@ impl<'a> Module<'a> {
         })
     }
 
-    fn named_metadata(&mut self, program: &mut Program) -> Parsed {
+    fn named_metadata(&mut self, program: &mut Program, unpack: Unpacker) -> Parsed {
         for flag in self.metadata.listed("llvm.module.flags")? {
             // LLVM 18 and before spell the flag with `amdgpu`.
             if let [_, key, value] = flag.values[..]
@@ -320,8 +326,9 @@ impl<'a> Module<'a> {
             });
         if let Some(tuple) = first("amdgpu.pal.metadata.msgpack")? {
             let packed = tuple.values.first().and_then(|value| value.string()).unwrap_or_default();
-            program.pal =
-                Said::at(PalMetadata::MessagePack(unescape(packed).into_owned()), tuple.span);
+            let document = unpack(&unescape(packed))
+                .map_err(|reason| Diagnostic::error(reason).at(tuple.span))?;
+            program.pal = Said::at(PalMetadata::Document(document), tuple.span);
         } else if let Some(tuple) = first("amdgpu.pal.metadata")? {
             let pairs = numbers(&tuple).chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
             program.pal = Said::at(PalMetadata::Pairs(pairs), tuple.span);

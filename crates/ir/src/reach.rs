@@ -15,7 +15,7 @@ pub enum SideEffect {
 }
 
 /// [`Reach::Sure`] for the blocks that always run, and [`Reach::Dead`] for those that cannot.
-fn block_reach(code: &Code<'_>) -> Vec<Reach> {
+fn block_reach(source: &str, code: &Code<'_>) -> Vec<Reach> {
     let mut targets: Vec<Vec<u32>> = vec![Vec::new(); code.blocks as usize];
     for instruction in code
         .instructions
@@ -25,7 +25,12 @@ fn block_reach(code: &Code<'_>) -> Vec<Reach> {
         let blocks = code.origins_in(instruction).filter_map(|origin| {
             if let Origin::Block(block) = origin { Some(block) } else { None }
         });
-        targets[instruction.block as usize].extend(blocks);
+        // A branch on a constant goes one way.
+        let text = &source[instruction.span.start as usize..];
+        let taken =
+            ["br i1 true,", "br i1 false,"].iter().position(|branch| text.starts_with(branch));
+        targets[instruction.block as usize]
+            .extend(blocks.skip(taken.unwrap_or(0)).take(taken.map_or(usize::MAX, |_| 1)));
     }
     // A branch to a block that has only an implied number could lead anywhere.
     let branches =
@@ -58,11 +63,12 @@ fn block_reach(code: &Code<'_>) -> Vec<Reach> {
 
 /// The reach of each instruction, and of each parameter.
 pub fn of_instructions(
+    source: &str,
     code: &Code<'_>,
     effects: &[SideEffect],
     parameters: usize,
 ) -> (Vec<Reach>, Vec<Reach>) {
-    let blocks = if code.blocks <= 1 { vec![Reach::Sure] } else { block_reach(code) };
+    let blocks = if code.blocks <= 1 { vec![Reach::Sure] } else { block_reach(source, code) };
     let rooted = |(instruction, effect): (&crate::body::Instruction, &SideEffect)| match effect {
         SideEffect::None => Reach::Dead,
         SideEffect::Removable => blocks[instruction.block as usize].min(Reach::Likely),

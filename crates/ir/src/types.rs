@@ -324,6 +324,30 @@ impl<'a> Types<'a> {
         Some((element, Step::Stride(self.measure(element, span).ok()?.layout.size)))
     }
 
+    /// As [`wavestart_abi::program::Parameter::members`].
+    pub fn members(&mut self, ty: Type, span: Span) -> Vec<(u64, u64, Shape)> {
+        // More than user SGPRs can hold.
+        const MOST_STEPS: usize = 1024;
+        let (mut members, mut pending) = (Vec::new(), vec![(ty, 0_u64, 0)]);
+        for _ in 0..MOST_STEPS {
+            let Some((ty, offset, index)) = pending.pop() else { break };
+            let size = self.measure(ty, span).map_or(0, |measure| measure.layout.size);
+            if self.shape(ty) != Shape::Aggregate {
+                members.push((offset, size, self.shape(ty)));
+                continue;
+            }
+            let Some((member, step)) = self.member(ty, Some(index), span) else { continue };
+            let within = match step {
+                Step::Fixed(within) => within,
+                Step::Stride(stride) => stride.saturating_mul(index as u64),
+            };
+            if within < size {
+                pending.extend([(ty, offset, index + 1), (member, offset + within, 0)]);
+            }
+        }
+        members
+    }
+
     /// Lays out a type that is used at `span`.
     pub fn measure(&mut self, ty: Type, span: Span) -> Parsed<Measure> {
         let measure = self.measure_nested(ty, span, 0)?;

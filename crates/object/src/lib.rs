@@ -210,3 +210,8 @@ impl Reader<'_> {
         }
     }
 }
+
+/// Reads one MessagePack document, such as a front end embeds in IR for PAL.
+pub fn unpack(bytes: &[u8]) -> Outcome<Node> {
+    msgpack::parse(bytes, &Cell::new(limits::METADATA_VALUES))
+}

@@ -20,8 +20,10 @@ pub(crate) fn read(
     infers: bool,
     read_usage_file: UsageReader,
 ) -> Reading {
-    let (program, mut diagnostics) =
-        wavestart_ir::read(sources.first().map_or("", |source| &source.text));
+    let (program, mut diagnostics) = wavestart_ir::read(
+        sources.first().map_or("", |source| &source.text),
+        wavestart_object::unpack,
+    );
     let mut usage = read_usage_file(sources, options, &mut diagnostics);
     match Measured::parse(options.usage.as_deref().unwrap_or_default()) {
         Ok(stated) => usage.stated = stated,

@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask TASK`. Each installs the tools that it lacks.
 
 mod bench;
+mod conform;
 mod fuzz;
 mod install;
 mod npm;
@@ -20,6 +21,11 @@ type Task = fn(&Shell, &[String]) -> Result<()>;
 const TASKS: &[(&str, &str, Task)] = &[
     ("serve", "Build the playground and serve it. Arguments go to Trunk", site::serve),
     ("build", "Write the site to dist/ and the command to target/release/", site::build_all),
+    (
+        "conform",
+        "Compare the engine with LLVM. --record rewrites the expected values",
+        conform::run,
+    ),
     ("screenshot", "Write docs/screenshot.png", site::screenshot),
     ("test", "Run every linter and test, or only the stages named", test::run),
     ("bench", "Time every interface beside LLVM 22, or only the parts named", bench::run),

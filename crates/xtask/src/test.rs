@@ -11,6 +11,7 @@ type Stage = fn(&Shell) -> Result<()>;
 const STAGES: &[(&str, Stage)] = &[
     ("lint", lint),
     ("rust", rust),
+    ("conform", crate::conform::stage),
     ("exports", exports),
     ("npm", crate::npm::test),
     ("browser", browser),

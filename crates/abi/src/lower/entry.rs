@@ -10,11 +10,11 @@ use super::lds::Lds;
 use super::promote::{self, Promotion};
 use super::resources::Registers;
 use super::totals::Totals;
-use crate::fields::Words;
+use crate::fields::{Register, Words};
 use crate::program::{Body, Function, Program};
 use crate::report::{PrologueOrigin, ResourceKind, Stage};
 use crate::stated::StatedKernel;
-use crate::target::Target;
+use crate::target::{Os, Target};
 use crate::usage::Measured;
 use crate::{Diagnostic, Explained, Operand, text};
 
@@ -131,11 +131,20 @@ impl<'a> Entry<'a> {
         let derived =
             Derived { segment, dynamic_stack, scratch, has_scratch, lds, requests, registers };
 
-        let mut kernel = self.blank(self.words(&derived, diagnostics));
+        let mut kernel = self.blank(self.fill(
+            Register::written_for(&self.target, self.stage),
+            &derived,
+            diagnostics,
+        ));
         (kernel.prologue, kernel.absent_steps, kernel.prologue_origin) =
             (prologue.lines, prologue.absent, PrologueOrigin::Lowered);
-        self.add_metadata(&derived, &mut kernel);
         kernel.notes = self.notes(&derived, &kernel);
+        match self.target.os {
+            Os::Hsa => kernel.metadata = self.hsa_metadata(&derived),
+            Os::Pal => self.add_pal_metadata(&derived, &mut kernel),
+            Os::Mesa if self.stage == Stage::Kernel => kernel.metadata = self.kernel_code(&derived),
+            Os::Mesa | Os::None => {}
+        }
         kernel.stack = self.stack(&derived.dynamic_stack);
         kernel.lds = self.lds_slots(derived.lds.value);
         kernel.dynamic_stack = derived.dynamic_stack.value.likely();

@@ -76,14 +76,27 @@ fn absorb(caller: &mut Body, callee: &Body, call: &Call) {
     // Nested inlining can double the objects at each level. Dropping some keeps the bounds true.
     const MOST_OBJECTS: usize = 256;
     let within = |site: Site| Site { reach: site.reach.min(call.site.reach), ..site };
-    caller.calls.extend(callee.calls.iter().map(|inner| Call {
-        site: within(inner.site),
-        tail: false,
-        ..*inner
-    }));
-    caller
-        .variables
-        .extend(callee.variables.iter().map(|(variable, site)| (*variable, within(*site))));
+    // The inliner leaves out dead code, and whatever constant arguments make dead.
+    let sites = callee
+        .calls
+        .iter()
+        .map(|inner| inner.site)
+        .chain(callee.variables.iter().map(|(_, site)| *site));
+    caller.pruned |= callee.pruned || sites.into_iter().any(|site| site.reach != Reach::Sure);
+    caller.calls.extend(
+        callee.calls.iter().filter(|inner| inner.site.reach > Reach::Dead).map(|inner| Call {
+            site: within(inner.site),
+            tail: false,
+            ..*inner
+        }),
+    );
+    caller.variables.extend(
+        callee
+            .variables
+            .iter()
+            .filter(|(_, site)| site.reach > Reach::Dead)
+            .map(|(variable, site)| (*variable, within(*site))),
+    );
     caller.assembly.extend(callee.assembly.iter().map(|(named, site)| (*named, within(*site))));
     caller.assembly_statements =
         caller.assembly_statements.saturating_add(callee.assembly_statements);

@@ -6,18 +6,20 @@ use std::sync::Arc;
 
 use super::graph;
 use crate::estimate::round_up;
-use crate::program::{Program, Reach, Site, Variable, space, symbol};
+use crate::program::{Effect, Function, Program, Reach, Site, Variable, space, symbol};
 use crate::report::{Slot, Stage};
 use crate::{Certainty, Doubts, Estimate, Operand, Text, rules, text};
 
 rules! {
-    /// A kernel gets each LDS variable that it, or anything that it can call, mentions, once. LLVM
+    /// A kernel gets each LDS variable that it, or anything that it can call, mentions, once. A call
+    /// that LLVM cannot follow, and even inline assembly or a trap, may lead to any function whose
+    /// address is taken. LLVM
     /// first raises each variable's alignment to suit its size, up to 16, then packs them with the
     /// most aligned first. Dynamic LDS, a variable of size 0, starts where the rest end.
     ///
     /// A function must find a variable at the same place from every kernel. So the variable that most
-    /// kernels reach through calls, and those that only the same kernels reach, form a block at
-    /// address 0. Each of those kernels gets the whole block, even the parts that it never uses.
+    /// kernels reach through calls, and any that exactly the same kernels reach, form a block at
+    /// address 0. The others follow it, and a function that several kernels call looks them up in a table.
     ///
     /// A shader's variables are not packed. They are placed as instruction selection meets them.
     LDS_LAYOUT = "lds-layout", "LDS layout", source "AMDGPUUsage, LDS Kernel Id, and the output of llc 22";
@@ -61,6 +63,15 @@ fn alignment(variable: &Variable) -> u64 {
     variable.stated_align.unwrap_or(variable.layout.align).max(for_size)
 }
 
+/// Whether LLVM's call graph lets it lead to any function whose address is taken.
+fn may_call_anything(function: &Function) -> bool {
+    let Some(body) = &function.body else { return !function.attributes.has("nocallback") };
+    let leaves_the_graph = [Effect::Assembly, Effect::Traps, Effect::MayCallBack]
+        .into_iter()
+        .any(|effect| body.site(effect).is_some());
+    leaves_the_graph || body.calls.iter().any(|call| call.callee.is_none() || call.through_alias)
+}
+
 fn union(sets: impl Iterator<Item = Set>) -> Set {
     let largest_first =
         |one: Set, other: Set| if one.len() >= other.len() { (one, other) } else { (other, one) };
@@ -85,9 +96,9 @@ impl Plan {
                 .flat_map(|body| &body.variables)
                 .map(|(variable, _)| *variable)
         };
-        let (kernels, others): (Vec<usize>, Vec<usize>) =
-            (0..program.functions.len()).partition(is_kernel);
-        if others.iter().all(|function| own(*function).next().is_none()) {
+        if (0..program.functions.len())
+            .all(|function| is_kernel(&function) || own(function).next().is_none())
+        {
             return Self::default();
         }
 
@@ -102,9 +113,9 @@ impl Plan {
             (Self::default(), Set::default(), Vec::new());
         for group in order {
             let calls = || group.iter().flat_map(|function| graph::calls(program, *function));
-            let calls_blind = calls().any(|call| {
-                call.callee.is_none_or(|callee| call.through_alias || reached[callee].1)
-            });
+            let calls_blind =
+                group.iter().any(|function| may_call_anything(&program.functions[*function]))
+                    || calls().any(|call| call.callee.is_some_and(|callee| reached[callee].1));
             let mut take = |callee: usize| {
                 readers[callee] -= 1;
                 if readers[callee] == 0 {
@@ -144,19 +155,17 @@ impl Plan {
                 *set = union([set.clone(), through_pointers.clone()].into_iter())
             });
         }
-        plan.choose_block(program, &kernels);
+        plan.choose_block(program);
         plan
     }
 
-    fn choose_block(&mut self, program: &Program, kernels: &[usize]) {
+    fn choose_block(&mut self, program: &Program) {
         let mut users = vec![0_usize; program.variables.len()];
         self.indirect
             .values()
             .flat_map(|set| set.iter())
             .for_each(|variable| users[*variable] += 1);
-        let placed = |index: &usize| {
-            needs_place(&program.variables[*index]) && !is_dynamic(&program.variables[*index])
-        };
+        let placed = |index: &usize| needs_place(&program.variables[*index]);
         let shared: Vec<usize> =
             (0..users.len()).filter(|variable| users[*variable] > 1).filter(placed).collect();
         let rank = |index: &&usize| {
@@ -167,12 +176,12 @@ impl Plan {
             )
         };
         let Some(root) = shared.iter().max_by_key(rank) else { return };
-        self.block = shared.iter().copied().collect();
-        for set in kernels
-            .iter()
-            .filter_map(|kernel| self.indirect.get(kernel))
-            .filter(|set| !set.contains(root))
-        {
+        // A dynamic variable can decide which kernels share the block, though it is never in it.
+        let joins = |variable: &usize| {
+            users[*variable] == users[*root] && !is_dynamic(&program.variables[*variable])
+        };
+        self.block = shared.iter().copied().filter(joins).collect();
+        for set in self.indirect.values().filter(|set| !set.contains(root)) {
             set.iter().for_each(|variable| _ = self.block.remove(variable));
         }
     }
@@ -201,13 +210,7 @@ impl Plan {
         };
         let user = |index: usize| match sites.get(&index) {
             Some(site) => text!("{} uses it ({}).", function.link(), site.span),
-            None if indirect.contains(&index) => {
-                text!("A function that {} can call uses it.", function.link())
-            }
-            None => text!(
-                "{} never uses it, but it is in the block that this kernel shares with others.",
-                function.link()
-            ),
+            None => text!("A function that {} can call uses it.", function.link()),
         };
 
         let is_kernel = function.stage() == Some(Stage::Kernel);
@@ -250,6 +253,14 @@ impl Plan {
                     if indirect.contains(index) { Reach::Sure } else { sites[index].reach },
                 );
             }
+        }
+        let pruned =
+            function.body.as_ref().is_some_and(|body| body.pruned) && !program.variables.is_empty();
+        // The address sanitizer may move the variables to global memory.
+        if pruned || function.attributes.has("sanitize_address") && !all.is_empty() {
+            let doubts = if pruned { Doubts::INLINING } else { Doubts::OPTIMISATION };
+            lds.fixed = lds.fixed.or_else(0, doubts).or_more(doubts);
+            lds.slots.iter_mut().for_each(|slot| slot.certainty = Certainty::Assumed);
         }
         lds
     }

@@ -209,11 +209,15 @@ impl Entry<'_> {
             .iter()
             .zip(&self.promotion.outcomes)
             .filter(|(_, outcome)| outcome.may_go_to_lds);
-        let (object, outcome) =
-            candidates.max_by_key(|(_, outcome)| outcome.likeliest == Fate::Lds)?;
+        let (object, outcome) = candidates.max_by_key(|(_, outcome)| outcome.goes_to_lds)?;
         let promoted = match self.measured(|usage| usage.lds) {
-            Some((bytes, _)) => (bytes > self.lds.fixed.best()).into(),
-            None => Estimate::maybe(outcome.likeliest == Fate::Lds, Doubts::PROMOTION),
+            Some((bytes, _)) if bytes > self.lds.fixed.best() => 1.into(),
+            // An object can be promoted, switch on the inputs, and then be deleted.
+            Some(_) => Estimate::maybe(
+                outcome.goes_to_lds && outcome.likeliest == Fate::Deleted,
+                Doubts::PROMOTION,
+            ),
+            None => Estimate::maybe(outcome.goes_to_lds, Doubts::PROMOTION),
         };
         Some((promoted, frame::name(object)))
     }
@@ -236,9 +240,9 @@ impl Entry<'_> {
             )
             .gives(bytes);
         }
-        let promoted = self.promoted_to_lds().map(|(promoted, object)| {
+        let promoted = self.promoted_to_lds().map(|(_, object)| {
             text!(
-                if promoted.likely() {
+                if self.promotion.lds_end.best() > self.lds.fixed.best() {
                     "{} moves here, with a copy for each of {} work-items."
                 } else {
                     "{} could move here, with a copy for each of {} work-items."
@@ -247,15 +251,10 @@ impl Entry<'_> {
                 *self.bounds.sizes.end()
             )
         });
-        let mut bytes =
-            self.promotion.lds_end.zip(self.lds.dynamic_align, crate::estimate::round_up);
+        let bytes = self.promotion.lds_end.zip(self.lds.dynamic_align, crate::estimate::round_up);
         let aligned = (bytes.best() > self.promotion.lds_end.best()).then(|| {
             text!("The end is aligned to {} for the dynamic LDS.", self.lds.dynamic_align.best())
         });
-        if self.function.attributes.has("sanitize_address") && !self.lds.slots.is_empty() {
-            // The address sanitizer may move the variables to global memory.
-            bytes = bytes.or_else(0, Doubts::OPTIMISATION).or_more(Doubts::OPTIMISATION);
-        }
         reason!(LDS_LAYOUT, "{}", variables)
             .then(promoted.unwrap_or_default())
             .then(aligned.unwrap_or_default())

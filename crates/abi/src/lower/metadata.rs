@@ -6,8 +6,7 @@ use super::bounds::LAUNCH_BOUNDS;
 use super::entry::{Derived, Entry};
 use crate::fields::rules::{WAVE_SIZE, WORKGROUP_PLACEMENT};
 use crate::report::MetadataEntry;
-use crate::stated::StatedKernel;
-use crate::target::{Os, TARGET};
+use crate::target::TARGET;
 use crate::usage::USAGE;
 use crate::{Certainty, Doubts, Estimate, Explained, Operand, Reason, Str, reason, rules};
 
@@ -41,13 +40,7 @@ pub fn flag(key: impl Into<Str>, Explained { value, reason }: Explained) -> Meta
 }
 
 impl Entry<'_> {
-    pub fn add_metadata(&self, derived: &Derived, kernel: &mut StatedKernel) {
-        if self.target.os == Os::Hsa {
-            kernel.metadata = self.hsa_metadata(derived);
-        }
-    }
-
-    fn hsa_metadata(&self, derived: &Derived) -> Vec<MetadataEntry> {
+    pub fn hsa_metadata(&self, derived: &Derived) -> Vec<MetadataEntry> {
         let (target, function, registers) = (&self.target, self.function, &derived.registers);
         let version = target.code_object_version;
         let vgprs = registers

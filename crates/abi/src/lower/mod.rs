@@ -13,8 +13,10 @@ mod infer;
 mod inputs;
 mod lds;
 mod memory;
+mod mesa;
 mod metadata;
 mod notes;
+mod pal;
 mod preload;
 mod promote;
 mod r600;
@@ -33,13 +35,14 @@ use targets::Targets;
 use totals::Totals;
 
 use crate::program::{Body, Program};
+use crate::report::Stage;
 use crate::stated::StatedKernel;
 use crate::target::{Chooser, Chosen, Target};
 use crate::usage::Usage;
 use crate::{Diagnostic, Rule};
 
 pub(crate) static ARGUMENT_RULES: &[&[&Rule]] =
-    &[crate::hidden::RULES, arguments::RULES, metadata::RULES, crate::declared::RULES];
+    &[crate::hidden::RULES, arguments::RULES, metadata::RULES, pal::RULES, crate::declared::RULES];
 pub(crate) static RESOURCE_RULES: &[&[&Rule]] = &[
     crate::occupancy::RULES,
     bounds::RULES,
@@ -60,6 +63,9 @@ pub struct Lowering {
     usage: Usage,
     inference: Inference,
     lds: lds::Plan,
+    pal: pal::Supplied,
+    /// The first two entry points of each hardware stage.
+    first_of_stage: Vec<(&'static str, usize)>,
     /// For each function that can be called.
     totals: Vec<Option<Totals>>,
     /// For each function, a number that it shares with those in the same cycle of calls.
@@ -103,8 +109,28 @@ impl Lowering {
         let entries = targets.entries(&program, diagnostics);
         graph::inline(&mut program, &order, targets.is_r600());
         let (lds, totals) = (lds::Plan::new(&program, &order), vec![None; program.functions.len()]);
-        let mut lowering =
-            Self { program, targets, entries, infers, usage, inference, lds, totals, cycle };
+        let mut first_of_stage = Vec::new();
+        for (&index, stage) in entries.iter().filter_map(|index| {
+            Some((index, pal::hardware_stage(program.functions[*index].stage()?)))
+        }) {
+            if first_of_stage.iter().filter(|(held, _)| *held == stage).count() < 2 {
+                first_of_stage.push((stage, index));
+            }
+        }
+        let pal = pal::Supplied::by(&program);
+        let mut lowering = Self {
+            program,
+            pal,
+            first_of_stage,
+            targets,
+            entries,
+            infers,
+            usage,
+            inference,
+            lds,
+            totals,
+            cycle,
+        };
         order.iter().for_each(|group| lowering.add_totals(group));
         Some(lowering)
     }
@@ -119,7 +145,7 @@ impl Lowering {
         static NO_BODY: std::sync::LazyLock<Body> = std::sync::LazyLock::new(Body::default);
         let (index, function) =
             (self.entries[number], &self.program.functions[self.entries[number]]);
-        let stage = function.stage().unwrap_or(crate::report::Stage::Kernel);
+        let stage = function.stage().unwrap_or(Stage::Kernel);
         let body = function.body.as_ref().unwrap_or(&NO_BODY);
         let mut kernel = entry::Entry::new(self, index, stage, body).state(diagnostics);
         if kernel.chosen.is_assumed() {
@@ -134,6 +160,13 @@ impl Lowering {
 
     fn target(&self, function: usize) -> Target {
         self.targets.target(&self.program, function)
+    }
+
+    fn first_two_of_stage(&self, stage: Stage) -> impl Iterator<Item = usize> {
+        self.first_of_stage
+            .iter()
+            .filter(move |(held, _)| *held == pal::hardware_stage(stage))
+            .map(|(_, index)| *index)
     }
 
     fn allows_xnack(&self, target: &Target) -> bool {

@@ -41,6 +41,7 @@ impl Entry<'_> {
             from_input("Arguments are preloaded", Source::Preloaded),
             from_input("User SGPRs are padded", Source::Padding),
             self.inlining_note(),
+            self.shared_stage_note().filter(|_| self.target.os == Os::Pal),
         ];
         notes.into_iter().flatten().collect()
     }

@@ -29,20 +29,24 @@ impl Cursor {
         let needed = offset.saturating_sub(self.end).div_ceil(4) + bytes.div_ceil(4);
         let fits = self.dwords + needed <= self.free;
         if fits {
-            (self.dwords, self.end) = (self.dwords + needed, offset + round_up(bytes, 4));
+            (self.dwords, self.end) =
+                (self.dwords + needed, offset.saturating_add(round_up(bytes, 4)));
         }
         fits
     }
 }
 
-/// The pieces in which instruction selection sees an argument: how many, and the bytes of each.
-fn pieces(parameter: &Parameter) -> (u64, u64) {
-    match parameter.shape {
-        Shape::Vector { count, element_bits } => {
-            (1, (u64::from(count) * u64::from(element_bits)).div_ceil(8))
-        }
-        Shape::Scalar | Shape::Pointer { .. } | Shape::Aggregate => (1, parameter.layout.size),
-    }
+/// The pieces in which instruction selection sees an argument: each one's offset and bytes.
+fn pieces(parameter: &Parameter) -> impl Iterator<Item = (u64, u64)> {
+    parameter.members.iter().flat_map(|&(offset, size, shape)| {
+        let (count, bytes) = match shape {
+            // LLVM takes a byte for each element of a vector of bits, though memory packs them.
+            Shape::Vector { count, element_bits: 1 } => (count.into(), 1),
+            Shape::Pointer { space } => (1, u64::from(space::pointer_bits(space).0 / 8)),
+            _ => (1, size),
+        };
+        (0..count).map(move |piece| (offset + piece, bytes))
+    })
 }
 
 impl Entry<'_> {
@@ -71,12 +75,13 @@ impl Entry<'_> {
             let name =
                 Operand::code(argument.name.clone().unwrap_or_else(|| parameter.type_name.clone()))
                     .at(parameter.span);
-            let (pieces, bytes) = pieces(parameter);
+
             stop = if !parameter.in_register {
                 Some(text!("{} is not `inreg`", name))
-            } else if parameter.by_reference || parameter.shape == Shape::Aggregate {
-                Some(text!("{} is an aggregate or `byref`", name))
-            } else if !(0..pieces).all(|piece| cursor.take(argument.offset + piece * bytes, bytes))
+            } else if parameter.by_reference || parameter.members.is_empty() {
+                Some(text!("{} is `byref` or empty", name))
+            } else if !pieces(parameter)
+                .all(|(offset, bytes)| cursor.take(argument.offset.saturating_add(offset), bytes))
             {
                 Some(text!(
                     "{} does not fit in the {} that are free",
@@ -122,13 +127,14 @@ impl Entry<'_> {
         let written = self.function.parameters.iter().filter(|parameter| parameter.hidden);
         let written: Vec<Site> =
             written.map(|parameter| Site { span: parameter.span, reach: Reach::Sure }).collect();
+        let follows_loads = self.is_optimised()
+            && self.function.parameters.iter().all(|parameter| parameter.shape != Shape::Aggregate);
         let wanted = |(index, (hidden, offset)): (usize, (&'static Hidden, u64))| {
             let loads = self.body.hidden_accesses.iter().filter(|access| {
                 access.plain && access.bytes == Some(offset..offset + hidden.size)
             });
-            let loaded = loads
-                .map(|access| access.site)
-                .find(|site| site.reach >= least && self.is_optimised());
+            let loaded =
+                loads.map(|access| access.site).find(|site| site.reach >= least && follows_loads);
             let fits = segment.hidden_start.saturating_add(offset + hidden.size) <= 4 * cursor.free;
             Some((index, hidden, written.get(index).copied().or(loaded).filter(|_| fits)?))
         };

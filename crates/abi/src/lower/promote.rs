@@ -32,6 +32,8 @@ pub struct Outcome {
     pub likeliest: Fate,
     pub surely_stays: bool,
     pub may_go_to_lds: bool,
+    /// Whether it is likely to be given a place in LDS, even if it is then deleted.
+    pub goes_to_lds: bool,
 }
 
 pub struct Promotion {
@@ -98,11 +100,15 @@ pub fn promote(
     let fixed = lds.map_or(Estimate::ZERO, |lds| lds.fixed);
     let (mut end, mut most) = (fixed.best(), fixed.high());
 
-    let mut outcomes =
-        vec![
-            Outcome { likeliest: Fate::Scratch, surely_stays: true, may_go_to_lds: false };
-            objects.len()
-        ];
+    let mut outcomes = vec![
+        Outcome {
+            likeliest: Fate::Scratch,
+            surely_stays: true,
+            may_go_to_lds: false,
+            goes_to_lds: false
+        };
+        objects.len()
+    ];
     let mut most_used_first: Vec<usize> = (0..objects.len()).filter(|_| optimised).collect();
     most_used_first.sort_by_key(|index| std::cmp::Reverse(objects[*index].uses));
     for index in most_used_first {
@@ -117,25 +123,26 @@ pub fn promote(
             limit.is_some_and(|limit| after(end) <= limit) && object.fits_lds != Some(false)
         };
         outcome.surely_stays = object.pinned == Reach::Sure;
-        outcome.may_go_to_lds = fits_after(fixed.low())
-            && object.site.reach > Reach::Dead
-            && !(to_registers == Some(true) && all_fit);
+        outcome.may_go_to_lds = fits_after(fixed.low()) && !(to_registers == Some(true) && all_fit);
         most = if outcome.may_go_to_lds {
             after(most).saturating_add(object.layout.align)
         } else {
             most
         };
-        outcome.likeliest = if object.site.reach == Reach::Dead {
-            Fate::Deleted
-        } else if to_registers != Some(false) && object.layout.size <= budget {
+        outcome.likeliest = if to_registers != Some(false) && object.layout.size <= budget {
             budget -= object.layout.size;
             Fate::Registers
         } else if outcome.may_go_to_lds && fits_after(end) {
-            end = after(end);
+            outcome.goes_to_lds = true;
+            end = if object.site.reach == Reach::Dead { end } else { after(end) };
             Fate::Lds
         } else {
             Fate::Scratch
         };
+        // Dead code is deleted only after promotion.
+        if object.site.reach == Reach::Dead {
+            outcome.likeliest = Fate::Deleted;
+        }
     }
     Promotion {
         outcomes,

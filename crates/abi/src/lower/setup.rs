@@ -142,7 +142,11 @@ impl Entry<'_> {
         need.value = need
             .value
             .or_else(need.value.max(!target.since(Generation::Gfx9)), Doubts::OPTIMISATION);
-        match self.measured(|usage| usage.uses_flat_scratch) {
+        // On AMDPAL, LLVM can report flat scratch as used when nothing sets it up.
+        match self
+            .measured(|usage| usage.uses_flat_scratch)
+            .filter(|(used, _)| !used || target.os != Os::Pal)
+        {
             Some((used, premise)) if self.body.calls.is_empty() && used != need.value.likely() => {
                 reason!(
                     can.reason.rule,

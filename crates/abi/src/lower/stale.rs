@@ -15,11 +15,7 @@ impl Entry<'_> {
             (ResourceKind::Agprs, usage.agprs, totals.agprs.value),
             (ResourceKind::Sgprs, usage.sgprs, totals.sgprs.value),
             (ResourceKind::Scratch, usage.scratch, totals.stack),
-            (
-                ResourceKind::Lds,
-                usage.lds.filter(|_| !self.function.attributes.has("sanitize_address")),
-                self.lds.fixed,
-            ),
+            (ResourceKind::Lds, usage.lds, self.lds.fixed),
         ];
         floors.into_iter().find_map(|(kind, given, needed)| {
             let given = given.filter(|given| *given < needed.low())?;

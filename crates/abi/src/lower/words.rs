@@ -19,9 +19,15 @@ const LONGEST_INSTRUCTION: u64 = 20;
 type Setting = (&'static Field, Explained);
 
 impl Entry<'_> {
-    pub fn words(&self, derived: &Derived, diagnostics: &mut Vec<Diagnostic>) -> Words {
+    /// Sets every field that LLVM sets and `registers` have.
+    pub fn fill(
+        &self,
+        registers: impl IntoIterator<Item = Register>,
+        derived: &Derived,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Words {
         let target = &self.target;
-        let mut words = Words::new(Register::written_for(target, self.stage));
+        let mut words = Words::new(registers);
         let mut settings = self.register_counts(derived);
         settings.extend(self.memory_fields(derived));
         if self.stage.is_compute() || target.os == Os::Pal {
@@ -170,7 +176,7 @@ impl Entry<'_> {
         if self.stage.is_compute() || target.os == Os::Pal {
             settings.push((&fields::ENABLE_PRIVATE_SEGMENT, derived.has_scratch.clone()));
         }
-        if target.is_hsa() {
+        if self.has_hsa_inputs() {
             let mut dynamic = derived.dynamic_stack.clone();
             if target.code_object_version < 5 && dynamic.value.likely() {
                 dynamic.reason = dynamic.reason.then(text!("Code object v4 does not define this bit. LLVM 22 sets it all the same in an object, but not in assembly."));
