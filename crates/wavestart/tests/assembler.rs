@@ -126,7 +126,8 @@ fn skeletons_assemble_to_the_reported_descriptor_and_headers_compile() {
     for seed in 0..200 {
         let (source, options) = module(&mut Rng::with_seed(seed));
         let kernel = only_kernel(&source, &*source, options);
-        let skeleton = export::skeleton(std::slice::from_ref(&kernel)).unwrap();
+        // Twice, so that symbols and labels must be kept apart.
+        let skeleton = export::skeleton(&[kernel.clone(), kernel.clone()]).unwrap();
         std::fs::write(folder.join("k.s"), &skeleton).unwrap();
         let assemble = skeleton.lines().next().unwrap().replace("; RUN: llvm-mc", "llvm-mc-22");
         run(folder, &assemble.replace("%s", "k.s").replace("%t", "k"));
@@ -136,7 +137,11 @@ fn skeletons_assemble_to_the_reported_descriptor_and_headers_compile() {
             .iter()
             .map(|byte| format!("{byte:02x}"))
             .collect();
-        assert_eq!(kernel.descriptor.as_deref(), Some(&*assembled), "seed {seed}:\n{skeleton}");
+        assert_eq!(
+            kernel.descriptor.as_ref().unwrap().repeat(2),
+            assembled,
+            "seed {seed}:\n{skeleton}"
+        );
 
         // What LLVM made of the metadata, and what a link to that object would show.
         let object =

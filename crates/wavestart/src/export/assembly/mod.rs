@@ -130,7 +130,7 @@ fn code(out: &mut String, kernel: &Kernel, symbol: &str, index: usize, purpose: 
     let mut lines = entry_comments(kernel);
     // A file's own first instructions are no prologue, and may need its macros and labels.
     if kernel.prologue_origin != PrologueOrigin::Stated {
-        lines += &prologue_code(kernel).replace(".LBB0_", &format!(".LBB{index}_"));
+        lines += &prologue_code(kernel).replace(".L", &format!(".L{index}_"));
     }
     for line in lines.lines() {
         let is_label = line.split(' ').next().is_some_and(|word| word.ends_with(':'));
