@@ -10,7 +10,7 @@ pub fn is_active(character: char) -> bool {
 }
 
 /// Whether the text is all printable ASCII. It takes eight bytes at a time.
-pub(crate) fn is_plain(text: &str) -> bool {
+fn is_plain(text: &str) -> bool {
     const ONES: u64 = u64::MAX / 255;
     // A byte's top bit ends up set if it is below a space or above a tilde.
     let outside = |word: &[u8; 8]| {

@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use wavestart_abi::{Rule, Text};
 
 use super::Look;
-use crate::escape::{is_plain, printable};
+use crate::escape::printable;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -65,11 +65,13 @@ impl Page {
 
     /// Text at the left of a column, and the gap after the column.
     pub fn left(&mut self, style: Style, text: &str, width: usize) -> &mut Self {
-        self.put(style, text).gap(width.saturating_sub(length(text)) + 2)
+        let text = printable(text);
+        self.put_printable(style, &text).gap(width.saturating_sub(length(&text)) + 2)
     }
 
     pub fn right(&mut self, style: Style, text: &str, width: usize) -> &mut Self {
-        self.gap(width.saturating_sub(length(text))).put(style, text).gap(2)
+        let text = printable(text);
+        self.gap(width.saturating_sub(length(&text))).put_printable(style, &text).gap(2)
     }
 
     pub fn end(&mut self) -> &mut Self {
@@ -131,12 +133,12 @@ fn first_line(text: &str, room: usize) -> (&str, &str) {
 }
 
 fn length(text: &str) -> usize {
-    if is_plain(text) { text.len() } else { printable(text).chars().count() }
+    if text.is_ascii() { text.len() } else { text.chars().count() }
 }
 
 /// The width of a column that holds these texts.
 pub fn column(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
-    let lengths = texts.into_iter().map(|text| length(text.as_ref()));
+    let lengths = texts.into_iter().map(|text| length(&printable(text.as_ref())));
     lengths.filter(|length| *length <= WIDEST_COLUMN).max().unwrap_or(0)
 }
 
