@@ -38,15 +38,15 @@ fn as_text(input: &Input, name: Option<&str>, detail: Detail) -> Outcome {
         if input.analysis.input() == InputKind::Words { terminal::words } else { terminal::kernel };
     let rule = format!("\n{}\n\n", "─".repeat(look.width));
     let (mut out, mut between) = (Out::new(), "");
-    let found = input.stream(name, |kernel| {
-        out.text(std::mem::replace(&mut between, &rule)).text(&show(kernel, look));
+    let found = input.analysis.each_named(name, |kernel| {
+        out.text(std::mem::replace(&mut between, &rule)).text(&show(&kernel, look));
     })?;
     out.finish().map(|()| input.show_aside(&found))
 }
 
 fn as_json(input: &Input, name: Option<&str>) -> Outcome {
     let mut report = ReportWriter::new();
-    let found = input.stream(name, |kernel| report.kernel(kernel))?;
+    let found = input.analysis.each_named(name, |kernel| report.kernel(&kernel))?;
     report.finish(input.analysis.input(), &found).map(|()| input.status(&found))
 }
 
@@ -80,7 +80,7 @@ pub fn check(args: args::Check) -> Outcome {
             diagnostic.file.get_or_insert_with(|| input.workspace.files[0].name.as_str().into());
         }
         match &mut report {
-            Some(report) => _ = input.stream(None, |kernel| report.kernel(kernel))?,
+            Some(report) => _ = input.analysis.each_kernel(|kernel| report.kernel(&kernel)),
             None => output::text(&input.show(&found, look))?,
         }
         (status, kind) = (status.max(input.status(&found)), input.analysis.input());

@@ -2,8 +2,6 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
 
 use wavestart::abi::diagnostic::LIMIT;
 use wavestart::abi::report::{InputKind, Kernel};
@@ -54,29 +52,6 @@ impl Input {
         let mut kernels = Vec::new();
         let found = self.analysis.each_named(name, |kernel| kernels.push(kernel))?;
         Ok((kernels, found))
-    }
-
-    /// Hands kernels to `write` on a second thread, while this one works out those after them.
-    pub fn stream(
-        &self,
-        name: Option<&str>,
-        mut write: impl FnMut(&Kernel) + Send,
-    ) -> Result<Vec<Diagnostic>, String> {
-        // Waking the writer takes longer than a small kernel does.
-        const BATCH: usize = 8;
-        let (send, batches) = mpsc::sync_channel::<Vec<Kernel>>(4);
-        thread::scope(move |scope| {
-            scope.spawn(move || batches.iter().flatten().for_each(|kernel| write(&kernel)));
-            let mut batch = Vec::new();
-            let found = self.analysis.each_named(name, |kernel| {
-                batch.push(kernel);
-                if batch.len() == BATCH {
-                    _ = send.send(std::mem::take(&mut batch));
-                }
-            });
-            _ = send.send(batch);
-            found
-        })
     }
 
     pub fn status(&self, found: &[Diagnostic]) -> Status {

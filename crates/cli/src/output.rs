@@ -1,6 +1,6 @@
 //! Standard output and standard error: colour, width, JSON and closed pipes.
 
-use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
@@ -21,13 +21,13 @@ pub fn look(stream: &impl anstream::stream::RawStream, Detail { brief, all }: De
 
 /// Standard output. It takes writes after one has failed, so that the input is judged to its end.
 pub struct Out {
-    writer: BufWriter<Stdout>,
+    writer: BufWriter<StdoutLock<'static>>,
     outcome: io::Result<()>,
 }
 
 impl Out {
     pub fn new() -> Self {
-        Self { writer: BufWriter::with_capacity(1 << 16, io::stdout()), outcome: Ok(()) }
+        Self { writer: BufWriter::with_capacity(1 << 16, io::stdout().lock()), outcome: Ok(()) }
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use wait4::Wait4;
@@ -11,8 +10,6 @@ use wait4::Wait4;
 pub struct Cost {
     /// User and system time, which other work on the machine disturbs less than the clock.
     pub ms: f64,
-    /// The least time by the clock.
-    pub clock_ms: f64,
     /// Peak resident memory.
     pub megabytes: f64,
 }
@@ -27,16 +24,13 @@ pub fn measure(program: &Path, arguments: &str, input: &Path) -> Result<Cost> {
     {
         let mut command = Command::new(program);
         command.args(arguments.split(' ')).arg(input).stdout(Stdio::null()).stderr(Stdio::null());
-        let start = Instant::now();
         let used = command.spawn()?.wait4()?;
-        let clock_ms = start.elapsed().as_secs_f64() * 1e3;
         // A difference is a result. Any other failure would time the wrong work.
         let differs = arguments.starts_with("diff") && used.status.code() == Some(1);
         ensure!(used.status.success() || differs, "{command:?} failed");
         let ms = (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3;
-        costs.push(Cost { ms, clock_ms, megabytes: used.rusage.maxrss as f64 / 1e6 });
+        costs.push(Cost { ms, megabytes: used.rusage.maxrss as f64 / 1e6 });
     }
     costs.sort_by(|one, other| one.ms.total_cmp(&other.ms));
-    let clock_ms = costs.iter().map(|cost| cost.clock_ms).fold(f64::MAX, f64::min);
-    Ok(Cost { clock_ms, ..costs[costs.len() / 2] })
+    Ok(costs[costs.len() / 2])
 }

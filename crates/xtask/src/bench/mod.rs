@@ -67,22 +67,15 @@ fn command(sh: &Shell, inputs: &Inputs) -> Result<()> {
         ("list", &inputs.object, READELF),
         ("explain", &inputs.object, READELF),
     ];
-    heading(&[
-        "Command",
-        "Input",
-        "ms",
-        "Peak MB",
-        "Against",
-        "ms",
-        "Times as fast",
-        "In CPU time",
-    ]);
+    heading(&["Command", "Input", "ms", "Peak MB", "Against", "ms", "Times as fast"]);
     for (arguments, input, against) in rows {
         let (ours, theirs) = (measure(&tool, arguments, input)?, reference(against, input)?);
-        let (program, input) = (against.split(' ').next().unwrap_or_default(), describe(input)?);
-        let (clock, cpu) = (theirs.clock_ms / ours.clock_ms, theirs.ms / ours.ms);
-        print!("| `{arguments}` | {input} | {:.1} | {:.0} ", ours.clock_ms, ours.megabytes);
-        println!("| `{program}` | {:.1} | {clock:.1} | {cpu:.1} |", theirs.clock_ms);
+        let (program, ratio) = (against.split(' ').next().unwrap_or_default(), theirs.ms / ours.ms);
+        let (input, Cost { ms, megabytes }) = (describe(input)?, ours);
+        println!(
+            "| `{arguments}` | {input} | {ms:.1} | {megabytes:.1} | `{program}` | {:.1} | {ratio:.1} |",
+            theirs.ms
+        );
     }
     Ok(())
 }
