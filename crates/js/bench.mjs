@@ -5,9 +5,9 @@ import { check, explain, list } from "../../target/npm/node.js";
 const [name, path] = process.argv.slice(2);
 const timed = { check, explain, list }[name];
 const source = readFileSync(path, /\.(ll|s)$/.test(path) ? "utf8" : null);
-const times = Array.from({ length: 31 }, () => {
+const times = Array.from({ length: 81 }, () => {
   const start = performance.now();
   timed(source);
   return performance.now() - start;
 });
-console.log(times.slice(10).sort((a, b) => a - b)[10]);
+console.log(times.slice(60).sort((a, b) => a - b)[10]);

@@ -56,8 +56,7 @@ impl Opened {
         if let Some(name) = settings.unknown.keys().next() {
             return Err(JsError::new(&format!("no setting is called `{name}`")));
         }
-        let marks: Vec<_> =
-            files.iter().map(|file| if file.marked { "\u{feff}" } else { "" }).collect();
+        let marked: Vec<_> = files.iter().map(|file| file.marked).collect();
         let files = files.into_iter().map(|Source { name, bytes, .. }| File { name, bytes });
         let workspace = Workspace { files: files.collect(), options: settings.options };
         let analysis = workspace.analyze();
@@ -67,8 +66,11 @@ impl Opened {
         let over = rows.iter().flat_map(|row| settings.budget.judge(&summary.rows[*row]));
         summary.diagnostics.extend(over.collect::<Vec<_>>());
         analysis.locate(&mut summary.diagnostics);
-        let texts = workspace.files.iter().zip(marks).take_while(|(file, _)| !file.is_binary());
-        let utf16 = Utf16::new(texts.map(|(file, mark)| format!("{mark}{}", file.text())));
+        let texts = workspace.files.iter().zip(marked).take_while(|(file, _)| !file.is_binary());
+        let utf16 = Utf16::new(texts.map(|(file, marked)| match marked {
+            true => format!("\u{feff}{}", file.text()).into(),
+            false => file.text(),
+        }));
         utf16.convert(&mut summary);
         Ok(Self { workspace, analysis, summary, rows, utf16 })
     }

@@ -48,7 +48,10 @@ pub fn pack(profile: &str) -> Result<PathBuf> {
 
     // A folder of its own, because this compiler may not be the one that builds for the host.
     let build = "--locked --package wavestart-js --target-dir target/npm-build".split(' ');
-    cmd!(sh, "cargo build {build...} --target {WASM_TARGET} --profile {profile}").run()?;
+    cmd!(sh, "cargo build {build...} --target {WASM_TARGET} --profile {profile}")
+        // Lets `memchr` search 16 bytes at a time.
+        .env("RUSTFLAGS", "-C target-feature=+simd128")
+        .run()?;
     let built = format!("target/npm-build/{WASM_TARGET}/{profile}/wavestart_js.wasm");
     let bind = "--target web --out-name engine --experimental-reset-state-function".split(' ');
     cmd!(sh, "wasm-bindgen {built} {bind...} --out-dir {package}").run()?;
@@ -56,7 +59,7 @@ pub fn pack(profile: &str) -> Result<PathBuf> {
         let wasm = package.join("engine_bg.wasm");
         cmd!(
             sh,
-            "wasm-opt -O3 --enable-bulk-memory --enable-nontrapping-float-to-int {wasm} -o {wasm}"
+            "wasm-opt -O3 --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int {wasm} -o {wasm}"
         )
         .run()?;
     }

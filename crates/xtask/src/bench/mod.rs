@@ -128,6 +128,7 @@ fn js(sh: &Shell, inputs: &Inputs) -> Result<()> {
     Ok(())
 }
 
+/// `BENCH_LIBRARY` in the environment names a large binary to open too.
 fn page(sh: &Shell, inputs: &Inputs) -> Result<()> {
     site::build(sh)?;
     setup::chromium(sh)?;
