@@ -54,13 +54,14 @@ bitflags::bitflags! {
         const LINKING = 1 << 8;
         const WORKGROUP_SIZE = 1 << 10;
         const UNREAD_CODE = 1 << 9;
+const INFERENCE = 1 << 11;
     }
 }
 
 impl Doubts {
     /// Each unknown, as a phrase that follows "depends on".
     pub fn phrases(self) -> impl Iterator<Item = &'static str> {
-        const PHRASES: [(Doubts, &str); 11] = [
+        const PHRASES: [(Doubts, &str); 12] = [
             (Doubts::REGISTERS, "register allocation"),
             (Doubts::SPILLS, "whether registers spill"),
             (Doubts::PROMOTION, "which arrays stay in memory"),
@@ -71,6 +72,7 @@ impl Doubts {
             (Doubts::PROCESSOR, "the processor, which nothing names"),
             (Doubts::WORKGROUP_SIZE, "the workgroup size, which the file does not give"),
             (Doubts::LINKING, "linking"),
+            (Doubts::INFERENCE, "how far the attributor follows pointers"),
             (Doubts::UNREAD_CODE, "the instructions, which are not disassembled"),
         ];
         let held = PHRASES.into_iter().filter(move |(doubt, _)| self.contains(*doubt));

@@ -189,7 +189,7 @@ impl<'a> Limits<'a> {
         let mut terms = vec![
             text!("A SIMD has {} wave slots", target.max_waves()),
             text!(
-                "{} take {} of its {} and allow {}",
+                "with {}, a wave takes {} of its {}, which allows {}",
                 amount(ResourceKind::Vgprs, allocated.vgprs, "VGPR"),
                 allocated.vgprs.max(1).round_up(granule).best(),
                 target.vgpr_file(),
@@ -198,14 +198,14 @@ impl<'a> Limits<'a> {
         ];
         if target.allocates_sgprs() {
             terms.push(text!(
-                "{} allow {}",
+                "with {}, {} fit",
                 amount(ResourceKind::Sgprs, allocated.sgprs, "SGPR"),
                 self.by_sgprs.best()
             ));
         }
         let lds = amount(ResourceKind::Lds, self.lds, "byte");
         terms.push(text!(
-            "workgroups of {} with {} of LDS allow {}",
+            "workgroups of {} work-items with {} of LDS allow {}",
             sizes,
             lds,
             self.by_groups.best()

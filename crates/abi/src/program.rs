@@ -72,6 +72,9 @@ pub struct Variable {
     pub layout: Layout,
     pub stated_align: Option<u64>,
     pub space: u32,
+    /// Whether other modules can name it.
+    pub external: bool,
+    pub constant: bool,
     /// The fixed address that `!absolute_symbol` gives it.
     pub address: Option<u64>,
     /// How many named barriers it is, if it is any.
@@ -363,5 +366,7 @@ pub struct StackObject {
     /// Whether its uses allow it to live in registers, and in LDS. `None` where that is unclear.
     pub fits_registers: Option<bool>,
     pub fits_lds: Option<bool>,
+    /// Whether it is cast to a flat pointer, which prevents both unless inference undoes the cast.
+    pub cast: bool,
     pub uses: u32,
 }

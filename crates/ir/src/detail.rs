@@ -47,6 +47,8 @@ pub enum Callee {
         statements: u64,
     },
     Indirect,
+    /// The intrinsic that calls its first operand with every lane active.
+    WholeWave,
     /// `poison`, `undef` or `null`, for which no call is emitted.
     Nothing,
 }
@@ -62,9 +64,14 @@ impl Detail {
                     Role::Transfer | Role::Other => SideEffect::Removable,
                 }
             }
-            (Detail::Call(Callee::Assembly { side_effects: false, .. } | Callee::Nothing), _) => {
-                SideEffect::Removable
-            }
+            (
+                Detail::Call(
+                    Callee::Assembly { side_effects: false, .. }
+                    | Callee::Nothing
+                    | Callee::WholeWave,
+                ),
+                _,
+            ) => SideEffect::Removable,
             (Detail::Call(_), _) | (_, Opcode::Exit) => SideEffect::Fixed,
             (_, Opcode::Store | Opcode::Branch | Opcode::Other) => SideEffect::Removable,
             _ => SideEffect::None,
@@ -195,6 +202,9 @@ impl<'a> Module<'a> {
             });
         let Some((symbol, at)) = named else { return Ok(Callee::Indirect) };
         Ok(match self.symbols.all[symbol].intrinsic {
+            Some(_) if self.symbols.all[symbol].name.starts_with("llvm.amdgcn.call.whole.wave") => {
+                Callee::WholeWave
+            }
             Some(intrinsic) => {
                 let arguments = &self.source
                     [..instruction.skimmed.after_brackets.map_or(0, |point| point.at as usize)];

@@ -138,7 +138,15 @@ impl<'a> Module<'a> {
             let site = Site { span: instruction.span, reach: reach[index] };
             let mut called_at = None;
             match *detail {
-                Detail::Access { space, .. } => note_access(&mut body, space, site),
+                Detail::Access { space, .. } => {
+                    // An atomic can be expanded, or moved to the address space that it is found to be in.
+                    let surest = if instruction.opcode == Opcode::Atomic {
+                        Reach::Likely
+                    } else {
+                        Reach::Sure
+                    };
+                    note_access(&mut body, space, Site { reach: site.reach.min(surest), ..site });
+                }
                 Detail::CastToFlat(from) => note_cast(&mut body, from, site),
                 Detail::Call(Callee::Intrinsic { symbol, intrinsic, .. }) => {
                     intrinsic.effect.into_iter().for_each(|effect| body.note(effect, site));
@@ -169,7 +177,9 @@ impl<'a> Module<'a> {
                         (registers != NamedRegisters::default()).then_some((registers, site)),
                     );
                 }
-                Detail::Call(callee @ (Callee::Function(..) | Callee::Indirect)) => {
+                Detail::Call(
+                    callee @ (Callee::Function(..) | Callee::Indirect | Callee::WholeWave),
+                ) => {
                     let named = if let Callee::Function(symbol, at) = callee {
                         Some((symbol, at))
                     } else {

@@ -30,6 +30,7 @@ pub struct Draft<'a> {
 pub struct DraftParameter<'a> {
     pub name: Option<&'a str>,
     pub span: Span,
+    pub declared: Type,
     /// With `byref`, the type that is passed.
     pub ty: Type,
     pub type_name: &'a str,
@@ -161,7 +162,8 @@ impl<'a> Module<'a> {
     fn parameter(&mut self) -> Parsed<DraftParameter<'a>> {
         let parser = &mut self.parser;
         let start = parser.token.span;
-        let mut ty = self.types.parse(parser)?;
+        let declared = self.types.parse(parser)?;
+        let mut ty = declared;
         let mut type_name = parser.text_since(start);
         let (mut align, mut in_register, mut by_reference, mut hidden) =
             (None, false, false, false);
@@ -199,6 +201,7 @@ impl<'a> Module<'a> {
         Ok(DraftParameter {
             name,
             span,
+            declared,
             ty,
             type_name,
             align,

@@ -35,6 +35,16 @@ impl<'a> Module<'a> {
             facts.push(draft.facts.take());
             program.functions.push(self.header(draft));
         }
+        // The assembler gives a function that has only a number a name.
+        let unnamed = program.functions.iter_mut().filter(|function| {
+            is_number(
+                &self.source
+                    [function.name_span.start as usize + 1..function.name_span.end as usize],
+            )
+        });
+        (1..).zip(unnamed).for_each(|(number, function)| {
+            function.name = smol_str::format_smolstr!("__unnamed_{number}")
+        });
         self.check_symbols(&mut program);
         for (index, facts) in facts.into_iter().enumerate() {
             if let Some(facts) = facts {
@@ -61,7 +71,7 @@ impl<'a> Module<'a> {
 
     fn variable(
         &mut self,
-        Shared { name, ty, space, align, absolute_symbol }: Shared<'a>,
+        Shared { name, ty, space, external, constant, align, absolute_symbol }: Shared<'a>,
     ) -> Variable {
         let measure = self.types.measure(ty, name.span);
         let measure = self.reported(measure);
@@ -85,6 +95,8 @@ impl<'a> Module<'a> {
             span: name.span,
             layout,
             stated_align: align,
+            external,
+            constant,
             space,
             address,
             barriers,
@@ -173,7 +185,7 @@ impl<'a> Module<'a> {
             type_name: draft.type_name.into(),
             layout: Layout { align, ..measure.layout },
             shape: self.types.shape(draft.ty),
-            registers: measure.registers,
+            registers: self.types.measure(draft.declared, draft.span)?.registers,
             in_register: draft.in_register,
             members: if draft.in_register {
                 self.types.members(draft.ty, draft.span)
@@ -318,7 +330,8 @@ impl<'a> Module<'a> {
             }
         }
         let first = |name| self.metadata.listed(name).map(|tuples| tuples.into_iter().next());
-        program.printf = first("llvm.printf.fmts")?.map(|tuple| tuple.span).or(program.printf);
+        program.printf =
+            self.metadata.named("llvm.printf.fmts")?.map(|tuple| tuple.span).or(program.printf);
         program.opencl_version =
             first("opencl.ocl.version")?.and_then(|tuple| match numbers(&tuple)[..] {
                 [major, minor, ..] => Said::at([major.into(), minor.into()], tuple.span),

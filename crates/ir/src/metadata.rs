@@ -56,10 +56,13 @@ impl<'a> Metadata<'a> {
         })?)
     }
 
+    pub fn named(&self, name: &str) -> Parsed<Option<Tuple<'a>>> {
+        self.tuples.get(name).map(|start| self.parse(*start)).transpose()
+    }
+
     /// The tuples that named metadata lists.
     pub fn listed(&self, name: &str) -> Parsed<Vec<Tuple<'a>>> {
-        let Some(start) = self.tuples.get(name) else { return Ok(Vec::new()) };
-        let nodes = self.parse(*start)?.values.into_iter();
+        let nodes = self.named(name)?.into_iter().flat_map(|tuple| tuple.values);
         nodes
             .filter_map(
                 |value| if let Value::Node(node) = value { Some(self.tuple(node)) } else { None },

@@ -21,6 +21,19 @@ use crate::types::{Type, Types};
 /// Past this many, more diagnostics would only bury the first.
 const MAX_DIAGNOSTICS: usize = 200;
 
+/// Every linkage but `external`.
+const OTHER_LINKAGES: [&str; 9] = [
+    "private",
+    "internal",
+    "weak",
+    "weak_odr",
+    "linkonce",
+    "linkonce_odr",
+    "common",
+    "extern_weak",
+    "available_externally",
+];
+
 pub struct Symbol<'a> {
     pub name: &'a str,
     pub first_mention: Span,
@@ -50,6 +63,8 @@ pub struct Shared<'a> {
     pub name: Token<'a>,
     pub ty: Type,
     pub space: u32,
+    pub external: bool,
+    pub constant: bool,
     pub align: Option<u64>,
     pub absolute_symbol: Option<Token<'a>>,
 }
@@ -276,9 +291,10 @@ impl<'a> Module<'a> {
     fn global(&mut self) -> Parsed {
         let name = self.parser.advance();
         self.parser.expect(b'=')?;
-        let (mut space, mut internal) = (space::FLAT, false);
+        let (mut space, mut internal, mut external) = (space::FLAT, false, true);
         while !matches!(self.parser.word(), "global" | "constant" | "alias" | "ifunc") {
             internal |= self.parser.word() == "internal";
+            external &= !OTHER_LINKAGES.contains(&self.parser.word());
             match self.parser.address_space()? {
                 Some(stated) => space = stated,
                 None if self.parser.at(b'(')
@@ -291,13 +307,16 @@ impl<'a> Module<'a> {
                 None => return Err(self.parser.expected(text!("`global`, `constant` or `alias`"))),
             }
         }
-        let is_alias = self.parser.advance().text == "alias";
+        let keyword = self.parser.advance().text;
+        let (is_alias, constant) = (keyword == "alias", keyword == "constant");
         let ty = self.types.parse(&mut self.parser)?;
         if matches!(space, space::LDS | space::GDS) && !is_alias {
             return self.shared_variable(Shared {
                 name,
                 ty,
                 space,
+                external,
+                constant,
                 align: None,
                 absolute_symbol: None,
             });

@@ -273,7 +273,10 @@ impl<'a, 'b> Pointers<'a, 'b> {
             fits_registers: Some(single && element.is_some()),
             fits_lds: Some(single),
             uses: 0,
+            cast: false,
         };
+        // One of a fixed size becomes part of the frame if its block is merged into the first.
+        let surest = if object.dynamic && count.is_some() { Reach::Likely } else { Reach::Sure };
         // Each pointer comes with how many steps it is from the object.
         let mut pending = vec![(root, 0)];
         // In dead code an instruction may use its own result.
@@ -311,7 +314,10 @@ impl<'a, 'b> Pointers<'a, 'b> {
                             object.fits_registers != Some(false) || object.fits_lds != Some(false);
                         let moved = if open { self.displacement(user) } else { None };
                         match (opcode, moved) {
-                            (Opcode::SpaceCast, _) => (Some(false), Some(false), false),
+                            (Opcode::SpaceCast, _) => {
+                                object.cast = true;
+                                (None, None, false)
+                            }
                             (_, Some(moved)) => (
                                 indexes_elements(&moved, stride, steps),
                                 Some(moved.in_bounds),
@@ -327,7 +333,7 @@ impl<'a, 'b> Pointers<'a, 'b> {
                 object.fits_lds = both(object.fits_lds, lds);
                 if pins {
                     // An instruction that only computes with the address can itself be folded away.
-                    object.pinned = object.pinned.max(self.reach[user]);
+                    object.pinned = object.pinned.max(self.reach[user].min(surest));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! LLVM IR: reads it, gathers what is known of its usage, and lowers it.
 
-use wavestart_abi::lower::Lowering;
+use wavestart_abi::lower::{Lowering, Pipeline};
 use wavestart_abi::report::InputKind;
 use wavestart_abi::stated::StatedKernel;
 use wavestart_abi::target::Chooser;
@@ -17,7 +17,7 @@ pub(crate) fn read(
     sources: &[Source],
     chooser: &Chooser,
     options: &Options,
-    infers: bool,
+    of_run_line: Pipeline,
     read_usage_file: UsageReader,
 ) -> Reading {
     let (program, mut diagnostics) = wavestart_ir::read(
@@ -29,7 +29,9 @@ pub(crate) fn read(
         Ok(stated) => usage.stated = stated,
         Err(reason) => diagnostics.push(Diagnostic::error(reason)),
     }
-    match Lowering::new(program, chooser, infers, usage, &mut diagnostics) {
+    let pipeline =
+        Pipeline { infers: of_run_line.infers || options.infer_attributes, ..of_run_line };
+    match Lowering::new(program, chooser, pipeline, usage, &mut diagnostics) {
         Some(lowering) => Reading::new(InputKind::Ir, lowering, diagnostics),
         None => Reading::new(InputKind::Ir, Vec::<StatedKernel>::new(), diagnostics),
     }

@@ -29,8 +29,8 @@ pub(crate) fn read(workspace: &Workspace, sources: &[Source]) -> Reading {
         return Reading::new(InputKind::Words, Vec::from_iter(kernel), diagnostics);
     }
     if wavestart_ir::looks_like_ir(text) {
-        let infers = workspace.options.infer_attributes || run_line.is_some_and(|line| line.infers);
-        return lowered::read(sources, &chooser, &workspace.options, infers, lowered::usage_file);
+        let pipeline = run_line.as_ref().map(|line| line.pipeline).unwrap_or_default();
+        return lowered::read(sources, &chooser, &workspace.options, pipeline, lowered::usage_file);
     }
     if wavestart_asm::looks_like_assembly(text) {
         let of_run_line = run_line.iter().flat_map(|line| &line.defsyms);
@@ -58,10 +58,10 @@ pub(crate) fn is_plain_ir(workspace: &Workspace) -> bool {
 /// What [`read`] does for plain IR, with no path to another reader.
 pub(crate) fn plain_ir(Workspace { options, .. }: &Workspace, sources: &[Source]) -> Reading {
     let run_line = run_line::find(&sources[0].text);
-    let infers = options.infer_attributes || run_line.as_ref().is_some_and(|line| line.infers);
+    let pipeline = run_line.as_ref().map(|line| line.pipeline).unwrap_or_default();
     let chooser =
         Chooser { options: request(options), run_line: run_line.map(|line| line.request) };
-    lowered::read(sources, &chooser, options, infers, |_, _, _| Default::default())
+    lowered::read(sources, &chooser, options, pipeline, |_, _, _| Default::default())
 }
 
 fn assembly(sources: &[Source], chooser: &Chooser, defsyms: &[String]) -> Reading {

@@ -1,13 +1,13 @@
 //! The `RUN:` lines of LLVM's tests, which say how a file is meant to be compiled.
 
 use wavestart_abi::Span;
+use wavestart_abi::lower::Pipeline;
 use wavestart_abi::target::{Request, Said};
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct RunLine {
     pub request: Request,
-    /// Whether the IR passes through `opt -passes=amdgpu-attributor` first.
-    pub infers: bool,
+    pub pipeline: Pipeline,
     /// Its `--defsym NAME=VALUE` flags.
     pub defsyms: Vec<String>,
 }
@@ -53,7 +53,7 @@ fn read(command: &str, span: Span) -> Option<RunLine> {
             .next()?
             .trim_end_matches(|last: char| last.is_ascii_digit() || last == '-');
         match tool {
-            "opt" => run.infers |= stage.contains("amdgpu-attributor"),
+            "opt" => run.pipeline.infers |= stage.contains("amdgpu-attributor"),
             "llc" | "llvm-mc" => {}
             _ => continue,
         }
@@ -78,6 +78,7 @@ fn read(command: &str, span: Span) -> Option<RunLine> {
                     request.code_object_version =
                         value().parse::<u32>().ok().and_then(|version| Said::at(version, span));
                 }
+                "O0" if tool == "llc" => run.pipeline.unoptimised = Some(span),
                 "defsym" => run.defsyms.push(value().to_owned()),
                 _ => {}
             }

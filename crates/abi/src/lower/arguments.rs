@@ -29,6 +29,7 @@ pub struct Segment {
     /// Where the kernel's own arguments start and end.
     pub explicit: std::ops::Range<u64>,
     pub hidden_start: u64,
+    pub hidden_bytes: u64,
     pub size: Explained,
     pub alignment: u64,
 }
@@ -143,8 +144,7 @@ pub fn segment_size(explicit: &std::ops::Range<u64>, hidden: u64, is_hsa: bool) 
 
 impl Entry<'_> {
     /// The size of the hidden block, and why.
-    fn hidden_block(&self) -> (u64, Text) {
-        let wanted = self.wants(Implicit::HiddenArguments, KERNARG_SEGMENT);
+    fn hidden_block(&self, wanted: Explained) -> (u64, Text) {
         let stated = self.function.attributes.get("amdgpu-implicitarg-num-bytes");
         let (bytes, source) =
             match stated.and_then(|attribute| Some((attribute.number()?, attribute))) {
@@ -191,7 +191,8 @@ impl Entry<'_> {
             args.push(argument);
         }
         let explicit = start..start.saturating_add(end);
-        let (hidden_bytes, hidden_why) = self.hidden_block();
+        let wanted = self.wants(Implicit::HiddenArguments, KERNARG_SEGMENT);
+        let (has_hidden, (hidden_bytes, hidden_why)) = (wanted.value, self.hidden_block(wanted));
         let hidden_start = round_up(end, 8);
         if self.target.is_hsa() && hidden_bytes > 0 {
             self.add_hidden(hidden_start, hidden_bytes, &mut args);
@@ -203,16 +204,15 @@ impl Entry<'_> {
             ),
             None => text!("The kernel has no arguments of its own."),
         };
-        let size = reason!(KERNARG_SEGMENT, "{} {}", own_bytes, hidden_why).gives(segment_size(
-            &explicit,
-            hidden_bytes,
-            self.target.is_hsa(),
-        ));
+        let with = |hidden| segment_size(&explicit, hidden, self.target.is_hsa());
+        let size = reason!(KERNARG_SEGMENT, "{} {}", own_bytes, hidden_why)
+            .gives(has_hidden.select(with(hidden_bytes), with(0)));
         let strictest = own().map(|parameter| layout(parameter).align).max().unwrap_or(1);
         Segment {
             args,
             explicit,
             hidden_start,
+            hidden_bytes,
             size,
             alignment: strictest.max(if hidden_bytes > 0 { 8 } else { 4 }),
         }

@@ -26,6 +26,8 @@ pub struct Entry<'a> {
     pub body: &'a Body,
     pub stage: Stage,
     pub target: Target,
+    /// The same, unless a `RUN:` line gives the module another processor.
+    pub module: Target,
     /// The inputs that its attributes deny, after any inference.
     pub denied: Inputs,
     pub bounds: Bounds<'a>,
@@ -53,7 +55,7 @@ impl<'a> Entry<'a> {
     pub fn new(lowering: &'a Lowering, index: usize, stage: Stage, body: &'a Body) -> Self {
         let (program, target) = (&lowering.program, lowering.target(index));
         let function = &program.functions[index];
-        let lds = lowering.lds.lay_out(program, index);
+        let lds = lowering.lds.lay_out(program, index, &target);
         let bounds = Bounds::new(function, &target, lds.planned);
         let promotion = promote::promote(function, &body.objects, &target, &bounds, Some(&lds));
         let frame = FrameLayout::new(function, body, &promotion.outcomes, &target);
@@ -72,6 +74,7 @@ impl<'a> Entry<'a> {
             body,
             stage,
             target,
+            module: lowering.targets.of_module(&target),
             denied,
             bounds,
             lds,

@@ -47,6 +47,8 @@ struct Shape<'a> {
     saves: bool,
     /// The alignment of what is allocated as it runs, if anything is.
     dynamic: Option<u64>,
+    /// The most alignment that an object can get.
+    most_aligned: u64,
 }
 
 impl Shape<'_> {
@@ -69,7 +71,7 @@ impl Shape<'_> {
         let place = |start: u64| {
             let mut end = start;
             let offsets = objects.clone().map(|(index, object)| {
-                let offset = round_up(end, object.layout.align);
+                let offset = round_up(end, object.layout.align.min(self.most_aligned));
                 end = offset.saturating_add(object.layout.size.max(1));
                 (index, offset)
             });
@@ -77,7 +79,11 @@ impl Shape<'_> {
         };
         let strictest =
             objects.clone().map(|(_, object)| object.layout.align).chain(self.dynamic).max();
-        let alignment = strictest.unwrap_or(1).max(if self.aligned { STACK_ALIGNMENT } else { 4 });
+        let alignment = strictest.unwrap_or(1).min(self.most_aligned).max(if self.aligned {
+            STACK_ALIGNMENT
+        } else {
+            4
+        });
         let (mut offsets, mut end) = place(0);
         if strictest.is_some() || self.saves {
             end = round_up(end, 4).saturating_add(SPARE_BYTES);
@@ -93,6 +99,8 @@ impl Shape<'_> {
 impl FrameLayout {
     pub fn new(function: &Function, body: &Body, outcomes: &[Outcome], target: &Target) -> Self {
         let is_entry = function.stage().is_some();
+        let most_aligned =
+            if function.attributes.has("no-realign-stack") { STACK_ALIGNMENT } else { u64::MAX };
         let objects = || body.objects.iter().zip(outcomes).enumerate();
         let kept = |sure: bool, outcome: &Outcome| {
             if sure { outcome.surely_stays } else { outcome.likeliest == Fate::Scratch }
@@ -111,6 +119,7 @@ impl FrameLayout {
                 aligned: calls || dynamic.is_some(),
                 saves: calls && !is_entry && !sure,
                 dynamic,
+                most_aligned,
             };
             let fixed = objects()
                 .filter(move |(_, (object, outcome))| !object.dynamic && kept(sure, outcome))

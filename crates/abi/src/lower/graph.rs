@@ -32,13 +32,13 @@ pub fn calls(program: &Program, caller: usize) -> &[Call] {
 
 /// Moves the facts of each inlined callee into its callers.
 pub fn inline(program: &mut Program, order: &[Vec<usize>], everything: bool) {
-    let mut done = vec![false; program.functions.len()];
+    let mut inlinable = vec![false; program.functions.len()];
     let mut uses_gds = vec![false; program.functions.len()];
     for group in order {
         for &caller in group {
             let Some(mut body) = program.functions[caller].body.take() else { continue };
             let callee_body = |call: &Call| {
-                let callee = call.callee.filter(|callee| done[*callee])?;
+                let callee = call.callee.filter(|callee| inlinable[*callee])?;
                 program.functions[callee]
                     .body
                     .as_ref()
@@ -68,7 +68,11 @@ pub fn inline(program: &mut Program, order: &[Vec<usize>], everything: bool) {
                 .any(|(variable, _)| program.variables[*variable].space == space::GDS);
             program.functions[caller].body = Some(body);
         }
-        group.iter().for_each(|function| done[*function] = true);
+        // A function that calls itself cannot be inlined.
+        for &function in group {
+            inlinable[function] =
+                calls(program, function).iter().all(|call| call.callee != Some(function));
+        }
     }
 }
 
@@ -108,7 +112,11 @@ fn absorb(caller: &mut Body, callee: &Body, call: &Call) {
             .push(crate::program::HiddenAccess { site: within(access.site), ..access.clone() });
     }
     for object in callee.objects.iter().take(MOST_OBJECTS.saturating_sub(caller.objects.len())) {
-        let pinned = object.pinned.min(call.site.reach);
+        // A constant argument can fix the size of one that is dynamic.
+        let pinned = object
+            .pinned
+            .min(if object.dynamic { Reach::Likely } else { call.site.reach })
+            .min(call.site.reach);
         caller.objects.push(crate::program::StackObject {
             scoped: true,
             pinned,

@@ -56,7 +56,12 @@ pub struct Need {
     pub span: Span,
     /// Whether it does read them. Otherwise LLVM only cannot rule that out.
     pub real: bool,
+    /// Whether LLVM's deeper analysis might rule it out after all.
+    pub refutable: bool,
 }
+
+const UNKNOWN_OFFSET: &str = "uses the hidden arguments at an offset that is not known";
+const BLIND_CALL: &str = "makes a call that cannot be followed";
 
 fn sanitized(function: &Function) -> Option<Need> {
     const SANITIZERS: [&str; 5] = ["address", "thread", "memory", "hwaddress", "memtag"];
@@ -71,6 +76,7 @@ fn sanitized(function: &Function) -> Option<Need> {
         does: "is sanitized, and a sanitizer reports through the host",
         span: attribute.span,
         real: false,
+        refutable: false,
     })
 }
 
@@ -90,9 +96,7 @@ fn opaque(function: &Function) -> Option<(&'static str, Span)> {
         () if function.convention != Convention::Callable && !is_kernel => {
             Some(("is a graphics function", function.name_span))
         }
-        () if let Some(call) = indirect => {
-            Some(("makes a call that cannot be followed", call.site.span))
-        }
+        () if let Some(call) = indirect => Some((BLIND_CALL, call.site.span)),
         () => callback.map(|site| ("calls an intrinsic that may call back", site.span)),
     }
 }
@@ -104,7 +108,7 @@ pub fn needs_of(function: &Function, target: &Target) -> Vec<Need> {
     let mut add = |implicits: &[Implicit], does, site: Site, real: bool| {
         let (inputs, real) =
             (implicits.iter().copied().collect(), real && site.reach > Reach::Dead);
-        needs.push(Need { inputs, does, span: site.span, real });
+        needs.push(Need { inputs, does, span: site.span, real, refutable: does == UNKNOWN_OFFSET });
     };
     let from_v5 = target.code_object_version >= 5;
     let queue: &[Implicit] =
@@ -166,12 +170,7 @@ pub fn needs_of(function: &Function, target: &Target) -> Vec<Need> {
                         add(&[implicit], "loads it from the hidden arguments", access.site, true)
                     }
                     Some(_) => {}
-                    None => add(
-                        &[implicit],
-                        "uses the hidden arguments at an offset that is not known",
-                        access.site,
-                        false,
-                    ),
+                    None => add(&[implicit], UNKNOWN_OFFSET, access.site, false),
                 }
             }
         }
@@ -190,6 +189,7 @@ pub fn needs_of(function: &Function, target: &Target) -> Vec<Need> {
         does,
         span,
         real: false,
+        refutable: does == BLIND_CALL,
     }));
     needs
 }
@@ -270,6 +270,8 @@ pub struct Inference {
     pub read: Spread,
     /// What the attributor cannot deny to each function.
     pub kept: Spread,
+    /// The part of that which is beyond doubt, if it is not all of it.
+    surely_kept: Option<Spread>,
 }
 
 impl Inference {
@@ -278,6 +280,9 @@ impl Inference {
         let mut callers = vec![Vec::new(); count];
         let (mut read, mut kept, mut denied) =
             (vec![Inputs::default(); count], vec![Inputs::default(); count], Vec::new());
+        let mut surely = kept.clone();
+        // The attributor can resolve a pointer only to a function whose address is taken here.
+        let resolvable = program.functions.iter().any(|function| function.address_taken);
         for (index, function) in program.functions.iter().enumerate() {
             graph::calls(program, index)
                 .iter()
@@ -285,6 +290,9 @@ impl Inference {
                 .for_each(|callee| callers[callee].push(index as u32));
             for need in needs_of(function, &target_of(index)) {
                 kept[index] = kept[index].with(need.inputs);
+                if !need.refutable || need.does == BLIND_CALL && !resolvable {
+                    surely[index] = surely[index].with(need.inputs);
+                }
                 read[index] =
                     read[index].with(if need.real { need.inputs } else { Inputs::default() });
             }
@@ -299,10 +307,17 @@ impl Inference {
             );
         }
         let none = vec![Inputs::default(); count];
+        let surely_kept = (surely != kept).then(|| Spread::new(&callers, surely, &denied, false));
         Self {
+            surely_kept,
             read: Spread::new(&callers, read, &none, true),
             kept: Spread::new(&callers, kept, &denied, false),
         }
+    }
+
+    /// Whether the attributor might deny an input that it is likely to keep.
+    pub fn might_deny(&self, function: usize, implicit: Implicit) -> bool {
+        self.surely_kept.as_ref().is_some_and(|surely| !surely.of(function).has(implicit))
     }
 
     /// What a function's attributes deny once the attributor has run.

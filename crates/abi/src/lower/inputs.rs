@@ -10,7 +10,7 @@ use crate::entry::{self, EntryRegisters, Source};
 use crate::fields::{self, Field};
 use crate::report::Stage;
 use crate::target::Os;
-use crate::{Estimate, Explained, Operand, Reason, Rule, Str, Text, reason, text};
+use crate::{Doubts, Estimate, Explained, Operand, Reason, Rule, Str, Text, reason, text};
 
 /// The SGPR in which the merged stages of gfx9 and later find their scratch offset.
 const MERGED_WAVE_OFFSET: u32 = 5;
@@ -69,7 +69,13 @@ impl Entry<'_> {
                 implicit.noun()
             )
         };
-        Reason { rule, why }.gives(!self.denied.has(implicit))
+        let wanted = Estimate::from(!self.denied.has(implicit));
+        let in_doubt = self.lowering.infers && inference.might_deny(self.index, implicit);
+        Reason { rule, why }.gives(if in_doubt {
+            wanted.or_else(0, Doubts::INFERENCE)
+        } else {
+            wanted
+        })
     }
 
     /// The same for an input that an array in LDS switches on.
@@ -115,7 +121,7 @@ impl Entry<'_> {
     }
 
     fn kernarg_pointer(&self, segment: &Segment) -> Explained {
-        let (rule, bytes) = (entry::KERNARG_POINTER, segment.size.value.best());
+        let (rule, bytes) = (entry::KERNARG_POINTER, segment.hidden_bytes);
         let own = self.function.parameters.len() as u64;
         let segment_link = Operand::count(bytes, "byte")
             .link(crate::item::ItemKind::Field.item(fields::KERNARG_SIZE.name));
@@ -124,13 +130,13 @@ impl Entry<'_> {
                 reason!(rule, "{} has {}.", self.function.link(), Operand::count(own, "argument"))
                     .gives(1)
             }
-            () if bytes > segment.explicit.end => reason!(
+            () if bytes > 0 => reason!(
                 rule,
                 "{} has no arguments of its own, but {} of hidden ones.",
                 self.function.link(),
                 segment_link
             )
-            .gives(1),
+            .gives(self.wants(Implicit::HiddenArguments, rule).value),
             () => reason!(rule, "{} has no arguments, of its own or hidden.", self.function.link())
                 .gives(0),
         }
@@ -155,7 +161,7 @@ impl Entry<'_> {
             Some(twin) => wanted
                 .reason
                 .then(text!("But LLVM 22 drops the id only when {} is set too.", quoted(twin)))
-                .gives(1),
+                .gives(self.wants(twin, rule).value),
             None => wanted,
         }
     }
@@ -168,15 +174,15 @@ impl Entry<'_> {
         ) {
             (Some(size), _) if size.value[dimension] == 1 => reason!(
                 entry::WORKITEM_IDS,
-                "{} is always 0, as `!reqd_work_group_size` is 1 there.",
+                "The required workgroup size is 1 there, so {} is always 0.",
                 Operand::from(Implicit::noun(implicit)).at(size.span)
             )
             .gives(0),
             (None, Some(attribute)) if *self.bounds.sizes.end() == 1 => reason!(
                 entry::WORKITEM_IDS,
-                "{} is always 0 under {}.",
-                implicit.noun(),
-                attribute.quoted()
+                "Under {}, {} is always 0.",
+                attribute.quoted(),
+                implicit.noun()
             )
             .gives(0),
             _ => self.wants_or_promotes(implicit, entry::WORKITEM_IDS),
@@ -184,9 +190,9 @@ impl Entry<'_> {
         let (y, z) = (id(1, Implicit::WorkItemIdY), id(2, Implicit::WorkItemIdZ));
         let last = z.value.select(2, y.value);
         let why = if z.value.likely() {
-            text!("Z, which brings Y with it: {}", z.reason.why)
+            text!("{} Z brings Y with it.", z.reason.why)
         } else {
-            text!("Y: {} Z: {}", y.reason.why, z.reason.why)
+            y.reason.why.then(z.reason.why)
         };
         Reason { rule: entry::WORKITEM_IDS, why }.gives(last)
     }
@@ -325,24 +331,26 @@ impl Entry<'_> {
         requests.dispatched_sgprs = preload.value.select(registers.next_sgpr(), 0);
         requests.fields.push((&fields::KERNARG_PRELOAD_SPEC_LENGTH, preload));
         if self.target.has_user_sgpr_init_bug() {
-            let ids = ids.iter().filter(|id| id.value.likely()).count() as u64;
+            let ids = ids.iter().fold(Estimate::ZERO, |count, id| count + id.value);
             let why = reason!(
                 entry::USER_SGPR_PADDING,
                 "A wave32 on {} must start with 16 SGPRs filled, counting its {}.",
                 self.target.processor.name,
                 Operand::count(ids, "workgroup id")
             );
-            registers.pad_to(registers.next_sgpr().max(16 - ids), why);
+            registers.pad_to(registers.next_sgpr().max(ids.map(|ids| 16 - ids)), why);
         }
     }
 
     /// The sum, term by term.
     fn user_sgpr_count(&self, registers: &EntryRegisters) -> Explained {
-        let term = |placed: &entry::Placed| text!("{} for {}", placed.at.count, placed.name_link());
+        let term = |placed: &entry::Placed| text!("{} ({})", placed.name_link(), placed.at.count);
         let why = match registers.placed.is_empty() {
             true if self.stage == Stage::Kernel => text!("No input is enabled."),
             true => text!("LLVM leaves a shader's arguments for its front end to count."),
-            false => text!("The sum of {}.", Operand::list(registers.placed.iter().map(term))),
+            false => {
+                text!("It is the sum of {}.", Operand::list(registers.placed.iter().map(term)))
+            }
         };
         Reason { rule: entry::USER_SGPRS, why }.gives(registers.next_sgpr())
     }

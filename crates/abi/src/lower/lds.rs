@@ -8,6 +8,7 @@ use super::graph;
 use crate::estimate::round_up;
 use crate::program::{Effect, Function, Program, Reach, Site, Variable, space, symbol};
 use crate::report::{Slot, Stage};
+use crate::target::{Os, Target};
 use crate::{Certainty, Doubts, Estimate, Operand, Text, rules, text};
 
 rules! {
@@ -21,7 +22,8 @@ rules! {
     /// kernels reach through calls, and any that exactly the same kernels reach, form a block at
     /// address 0. The others follow it, and a function that several kernels call looks them up in a table.
     ///
-    /// A shader's variables are not packed. They are placed as instruction selection meets them.
+    /// A shader's variables are not packed. They are placed as instruction selection meets them; with
+    /// Mesa or no OS, those with external linkage are left to the linker and not counted.
     LDS_LAYOUT = "lds-layout", "LDS layout", source "AMDGPUUsage, LDS Kernel Id, and the output of llc 22";
 }
 
@@ -186,7 +188,7 @@ impl Plan {
         }
     }
 
-    pub fn lay_out(&self, program: &Program, entry: usize) -> Lds {
+    pub fn lay_out(&self, program: &Program, entry: usize, target: &Target) -> Lds {
         let function = &program.functions[entry];
         let direct: &[(usize, Site)] = function.body.as_ref().map_or(&[], |body| &body.variables);
         let indirect = self.indirect.get(&entry).cloned().unwrap_or_default();
@@ -216,11 +218,11 @@ impl Plan {
         let is_kernel = function.stage() == Some(Stage::Kernel);
         if is_kernel {
             let has_block = indirect.iter().any(|index| self.block.contains(index));
-            let own = all.iter().filter(|index| {
-                needs_place(variable(index))
-                    && !is_dynamic(variable(index))
-                    && !(has_block && self.block.contains(index))
-            });
+            let packs = |variable: &Variable| {
+                needs_place(variable) && !variable.constant && !is_dynamic(variable)
+            };
+            let in_block = |index: &usize| has_block && self.block.contains(index);
+            let own = all.iter().filter(|index| packs(variable(index)) && !in_block(index));
             for group in
                 [self.block.iter().filter(|_| has_block).copied().collect(), own.copied().collect()]
             {
@@ -229,12 +231,21 @@ impl Plan {
         }
         lds.planned = if lds.planned == 0 { stated.into() } else { lds.planned };
         lds.fixed = lds.planned.into();
-        if !is_kernel {
-            let unplaced = direct
-                .iter()
-                .filter(|(index, _)| needs_place(variable(index)) && !is_dynamic(variable(index)));
-            lds.add_in_order(program, unplaced.copied().collect(), &user);
-        }
+        // With Mesa or no OS, the linker places an external variable that is still unplaced.
+        let is_linked = |variable: &Variable| {
+            variable.external && matches!(target.os, Os::Mesa | Os::None) && !target.is_r600()
+        };
+        let is_left = |variable: &Variable| {
+            needs_place(variable)
+                && !is_dynamic(variable)
+                && (!is_kernel || variable.constant)
+                && !is_linked(variable)
+        };
+        lds.add_in_order(
+            program,
+            direct.iter().filter(|(index, _)| is_left(variable(index))).copied().collect(),
+            &user,
+        );
         for index in all
             .iter()
             .filter(|index| variable(index).barriers == 0 && variable(index).space == space::LDS)
@@ -251,6 +262,7 @@ impl Plan {
                     program,
                     *index,
                     if indirect.contains(index) { Reach::Sure } else { sites[index].reach },
+                    indirect.contains(index) || !is_linked(variable(index)),
                 );
             }
         }
@@ -335,7 +347,7 @@ impl Lds {
                     Certainty::Assumed
                 };
                 let why = text!(
-                    "A shader's variables are placed in the order in which instruction selection meets them."
+                    "It is not packed with others, but placed when instruction selection meets it."
                 );
                 self.add_slot(variable, round_up(best, align), certainty, why.then(user(*index)));
                 best = round_up(best, align).saturating_add(size);
@@ -344,10 +356,11 @@ impl Lds {
         self.fixed = Estimate::new(low, best, high, Doubts::OPTIMISATION);
     }
 
-    fn add_dynamic(&mut self, program: &Program, index: usize, reach: Reach) {
+    fn add_dynamic(&mut self, program: &Program, index: usize, reach: Reach, aligns: bool) {
         let variable = &program.variables[index];
-        self.dynamic_align =
-            self.dynamic_align.max(Estimate::from(reach).select(alignment(variable), 1));
+        self.dynamic_align = self
+            .dynamic_align
+            .max(Estimate::from(reach).and(aligns).select(alignment(variable), 1));
         self.dynamic =
             self.dynamic.into_iter().chain([(index, reach)]).max_by_key(|(_, reach)| *reach);
     }

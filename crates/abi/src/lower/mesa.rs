@@ -32,7 +32,7 @@ impl Entry<'_> {
         let vgprs = registers
             .vgprs
             .value
-            .zip(registers.agprs.value, |vgprs, agprs| target.total_vgprs(vgprs, agprs));
+            .zip(registers.agprs.value, |vgprs, agprs| self.module.total_vgprs(vgprs, agprs));
         let own = [
             (
                 "private_element_size",

@@ -46,7 +46,7 @@ impl Entry<'_> {
         let vgprs = registers
             .vgprs
             .value
-            .zip(registers.agprs.value, |vgprs, agprs| target.total_vgprs(vgprs, agprs));
+            .zip(registers.agprs.value, |vgprs, agprs| self.module.total_vgprs(vgprs, agprs));
         let spills = reason!(USAGE, "Only register allocation can say.")
             .gives(Estimate::at_least(0, Doubts::SPILLS));
         let largest = match self.bounds.sizes_from {

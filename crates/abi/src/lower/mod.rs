@@ -28,18 +28,20 @@ mod targets;
 mod totals;
 mod words;
 
+use std::sync::Arc;
+
 use frame::FrameLayout;
 use infer::Inference;
 use promote::Promotion;
 use targets::Targets;
 use totals::Totals;
 
-use crate::program::{Body, Program};
+use crate::program::{Attribute, Body, Program};
 use crate::report::Stage;
 use crate::stated::StatedKernel;
 use crate::target::{Chooser, Chosen, Target};
 use crate::usage::Usage;
-use crate::{Diagnostic, Rule};
+use crate::{Diagnostic, Rule, Span, Str};
 
 pub(crate) static ARGUMENT_RULES: &[&[&Rule]] =
     &[crate::hidden::RULES, arguments::RULES, metadata::RULES, pal::RULES, crate::declared::RULES];
@@ -53,6 +55,15 @@ pub(crate) static RESOURCE_RULES: &[&[&Rule]] = &[
     totals::RULES,
     graph::RULES,
 ];
+
+/// What is done to the IR besides compiling it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pipeline {
+    /// Whether the attributor runs first.
+    pub infers: bool,
+    /// Where `llc` is told `-O0`, which treats every function as `optnone`.
+    pub unoptimised: Option<Span>,
+}
 
 pub struct Lowering {
     program: Program,
@@ -77,7 +88,7 @@ impl Lowering {
     pub fn new(
         mut program: Program,
         chooser: &Chooser,
-        infers: bool,
+        Pipeline { infers, unoptimised }: Pipeline,
         usage: Usage,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
@@ -91,6 +102,14 @@ impl Lowering {
                 &targets.target(&program, function),
                 diagnostics,
             );
+        }
+        if let Some(span) = unoptimised {
+            let optnone: Arc<[_]> =
+                Arc::new([Attribute { key: "optnone".into(), value: Str::default(), span }]);
+            program
+                .functions
+                .iter_mut()
+                .for_each(|function| function.attributes.0.push(optnone.clone()));
         }
         let order = graph::callees_first(&program);
         let mut cycle = vec![0; program.functions.len()];
@@ -108,6 +127,9 @@ impl Lowering {
         }
         let entries = targets.entries(&program, diagnostics);
         graph::inline(&mut program, &order, targets.is_r600());
+        if !infers {
+            promote::pin_cast_objects(&mut program);
+        }
         let (lds, totals) = (lds::Plan::new(&program, &order), vec![None; program.functions.len()]);
         let mut first_of_stage = Vec::new();
         for (&index, stage) in entries.iter().filter_map(|index| {

@@ -93,8 +93,7 @@ impl Entry<'_> {
         let needed = self.target.has_sgpr_init_bug().then_some(derived.registers.needed_sgprs)?;
         let declared =
             Operand::from(crate::target::Target::INIT_BUG_SGPRS).link(ResourceKind::Sgprs.item());
-        let quad =
-            prologue::reserved_quad(&self.target, self.can_set_flat_scratch().value.likely());
+        let quad = self.reserved_quad();
         let at = entry::Location::sgprs(quad, 4).spelt();
         let moved = self.first_free_quad(&derived.requests, crate::program::Reach::Likely, 0);
         let stays = kernel
@@ -210,7 +209,7 @@ impl Entry<'_> {
             |implicit| denied.has(implicit) && twin(implicit).is_none_or(|twin| denied.has(twin));
         let (own, size) = (&derived.segment.explicit, derived.segment.size.value.best());
         let smaller = if needless.has(Implicit::HiddenArguments) {
-            segment_size(own, 0, self.target.is_hsa())
+            segment_size(own, 0, self.target.is_hsa()).min(size)
         } else {
             size
         };

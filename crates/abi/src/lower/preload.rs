@@ -131,7 +131,8 @@ impl Entry<'_> {
             && self.function.parameters.iter().all(|parameter| parameter.shape != Shape::Aggregate);
         let wanted = |(index, (hidden, offset)): (usize, (&'static Hidden, u64))| {
             let loads = self.body.hidden_accesses.iter().filter(|access| {
-                access.plain && access.bytes == Some(offset..offset + hidden.size)
+                (access.plain || least == Reach::Dead)
+                    && access.bytes == Some(offset..offset + hidden.size)
             });
             let loaded =
                 loads.map(|access| access.site).find(|site| site.reach >= least && follows_loads);

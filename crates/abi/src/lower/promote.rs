@@ -3,7 +3,7 @@
 use super::bounds::Bounds;
 use super::lds::Lds;
 use crate::estimate::round_up;
-use crate::program::{Function, Reach, Shape, StackObject, space};
+use crate::program::{Function, Program, Reach, Shape, StackObject, space};
 use crate::report::Stage;
 use crate::target::{Features, Target};
 use crate::{Doubts, Estimate, rules};
@@ -80,6 +80,14 @@ fn register_budget(function: &Function, target: &Target, bounds: &Bounds<'_>) ->
     (4 * vgprs / stated("amdgpu-promote-alloca-to-vector-vgpr-ratio", 4).max(1), 4 * each)
 }
 
+/// Rules out promotion for objects that are cast to flat pointers, for when no inference runs.
+pub fn pin_cast_objects(program: &mut Program) {
+    let bodies = program.functions.iter_mut().filter_map(|function| function.body.as_mut());
+    for object in bodies.flat_map(|body| &mut body.objects).filter(|object| object.cast) {
+        (object.fits_registers, object.fits_lds) = (Some(false), Some(false));
+    }
+}
+
 pub fn promote(
     function: &Function,
     objects: &[StackObject],
@@ -122,8 +130,14 @@ pub fn promote(
         let fits_after = |end: u64| {
             limit.is_some_and(|limit| after(end) <= limit) && object.fits_lds != Some(false)
         };
+        // R600's occupancy is not modelled, so only the size of its LDS rules anything out.
+        let may_fit = fits_after(fixed.low())
+            || target.is_r600()
+                && limit.is_some()
+                && object.fits_lds != Some(false)
+                && after(0) <= target.max_lds();
         outcome.surely_stays = object.pinned == Reach::Sure;
-        outcome.may_go_to_lds = fits_after(fixed.low()) && !(to_registers == Some(true) && all_fit);
+        outcome.may_go_to_lds = may_fit && !(to_registers == Some(true) && all_fit);
         most = if outcome.may_go_to_lds {
             after(most).saturating_add(object.layout.align)
         } else {

@@ -76,7 +76,8 @@ impl Entry<'_> {
             self.totals.flat_scratch | sets_flat_scratch | self.may_name_flat_scratch(),
         );
         let xnack = self.lowering.allows_xnack(target);
-        let reserved = vcc.zip(flat, |vcc, flat| target.reserved_sgprs(vcc != 0, flat != 0, xnack));
+        let reserved =
+            vcc.zip(flat, |vcc, flat| self.module.reserved_sgprs(vcc != 0, flat != 0, xnack));
         let what = match reserved.best() {
             0 => {
                 return (
@@ -109,7 +110,7 @@ impl Entry<'_> {
         } else {
             Estimate::maybe(false, crate::Doubts::REGISTERS)
         };
-        Estimate::from(here.unwrap_or_default()) | below
+        Estimate::from(here.unwrap_or_default().min(crate::program::Reach::Likely)) | below
     }
 
     pub fn registers(
@@ -152,7 +153,8 @@ impl Entry<'_> {
         };
 
         let waves = *self.bounds.waves.end();
-        let total = vgprs.value.zip(agprs.value, |vgprs, agprs| target.total_vgprs(vgprs, agprs));
+        let total =
+            vgprs.value.zip(agprs.value, |vgprs, agprs| self.module.total_vgprs(vgprs, agprs));
         let fewest_sgprs =
             if target.has_sgpr_init_bug() { 0 } else { target.fewest_sgprs_for(waves) };
         let padding = |used: Estimate, fewest: u64| match (fewest > used.best(), self.holds_back())
@@ -187,7 +189,7 @@ impl Entry<'_> {
         arguments: Estimate,
     ) -> Explained {
         let with_agprs =
-            used.value.zip(agprs, |vgprs, agprs| self.target.total_vgprs(vgprs, agprs));
+            used.value.zip(agprs, |vgprs, agprs| self.module.total_vgprs(vgprs, agprs));
         let value = arguments.select(with_agprs.max(arguments), used.value);
         let more = match () {
             () if value.best() == used.value.best() => Text::default(),

@@ -127,7 +127,10 @@ impl Entry<'_> {
             // A load from a uniform address becomes a scalar one.
             global.map(|(flag, why)| (flag.or_else(0, Doubts::OPTIMISATION), why)),
             named.map(|(_, site)| {
-                (site.reach.into(), text!("The assembly on {} names `flat_scratch`.", site.span))
+                (
+                    site.reach.min(Reach::Likely).into(),
+                    text!("The assembly on {} names `flat_scratch`.", site.span),
+                )
             }),
         ];
         let causes = causes
@@ -203,6 +206,14 @@ impl Entry<'_> {
         )
     }
 
+    pub fn reserved_quad(&self) -> u32 {
+        prologue::reserved_quad(
+            &self.target,
+            self.can_set_flat_scratch().value.likely(),
+            *self.bounds.waves.start(),
+        )
+    }
+
     fn quad(&self, requests: &Requests, used_arguments: u128) -> Explained {
         let target = &self.target;
         let is_passed = requests.registers.find(Source::ScratchDescriptor).is_some();
@@ -213,10 +224,7 @@ impl Entry<'_> {
                 .gives(known_early.select(0, Estimate::UNBOUNDED));
         }
         if target.has_sgpr_init_bug() {
-            let quad = u64::from(prologue::reserved_quad(
-                target,
-                self.can_set_flat_scratch().value.likely(),
-            ));
+            let quad = u64::from(self.reserved_quad());
             let why = reason!(
                 super::resources::SGPR_INIT_BUG,
                 "{} always declares 96 SGPRs, so the descriptor stays in the last four that it may use.",

@@ -1,6 +1,6 @@
 //! The target of each function, and which functions can be reported for theirs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::UNSUPPORTED;
 use crate::program::{Attribute, Convention, Program};
@@ -12,6 +12,10 @@ pub struct Targets {
     distinct: Vec<Chosen>,
     /// For each function, an index into `distinct`, unless its target is in error.
     of_function: Vec<Option<u32>>,
+    /// XNACK is a setting of the whole code object: the first function that sets it decides.
+    xnack: Option<bool>,
+    /// What a `RUN:` line tells `llc`, where a function's attributes can overrule that.
+    of_run_line: Option<Target>,
 }
 
 fn said(attribute: Option<&Attribute>) -> Option<Said> {
@@ -84,12 +88,20 @@ impl Targets {
         if defined().next().is_none() {
             choose(&program.target);
         }
-        for problem in problems {
-            if !diagnostics.contains(&problem) {
-                diagnostics.push(problem);
-            }
-        }
-        (!distinct.is_empty()).then_some(Self { distinct, of_function })
+        // Functions with different attributes still share the triple's problems.
+        let mut seen = HashSet::new();
+        diagnostics.extend(
+            problems
+                .into_iter()
+                .filter(|problem| seen.insert((problem.span, problem.message.to_string()))),
+        );
+        let overruled = chooser.run_line.is_some() && chooser.options.processor.is_none();
+        let of_run_line = overruled
+            .then(|| chooser.choose(&program.target, Precedence::File, &mut Vec::new()))
+            .flatten()
+            .map(|chosen| chosen.target);
+        let xnack = distinct.iter().find_map(|chosen: &Chosen| chosen.target.xnack());
+        (!distinct.is_empty()).then_some(Self { distinct, of_function, xnack, of_run_line })
     }
 
     pub fn chosen(&self, function: usize) -> &Chosen {
@@ -112,12 +124,15 @@ impl Targets {
         self.distinct[0].target.is_r600()
     }
 
-    /// XNACK is a setting of the whole code object: the first function that sets it decides.
+    /// The target by which `llc` adds up registers: the module's, even where the function has another.
+    pub fn of_module(&self, target: &Target) -> Target {
+        self.of_run_line.filter(|module| module.processor != target.processor).unwrap_or(*target)
+    }
+
     pub fn allows_xnack(&self, target: &Target) -> bool {
-        let setting = target
-            .xnack()
-            .or_else(|| self.distinct.iter().find_map(|chosen| chosen.target.xnack()));
-        target.has(Features::XNACK_SUPPORT) && setting != Some(false)
+        let setting = target.xnack().or(self.xnack);
+        [*target, self.of_module(target)].iter().all(|either| either.has(Features::XNACK_SUPPORT))
+            && setting != Some(false)
     }
 
     /// The entry points that get a report. For each of the others there is a diagnostic.
@@ -143,7 +158,24 @@ impl Targets {
                     );
                     diagnostics.push(about(Diagnostic::error(reason)));
                 }
-                Convention::Entry(_) => entries.push(index),
+                Convention::Entry(_) => {
+                    let (own, module) = (
+                        self.chosen(index).target.processor,
+                        self.of_module(&self.chosen(index).target).processor,
+                    );
+                    if own != module {
+                        let reason = reason!(
+                            TARGET,
+                            "{} is for {}, but the `RUN:` line compiles the module for {}. `llc` then mixes the two: reserved SGPRs, AGPRs and the ordering bits follow the module. Add `-mcpu={}`.",
+                            function.link(),
+                            own.name,
+                            module.name,
+                            own.name
+                        );
+                        diagnostics.push(about(Diagnostic::warning(reason)));
+                    }
+                    entries.push(index);
+                }
                 Convention::Unmodelled(name) => {
                     let reason = reason!(
                         UNSUPPORTED,

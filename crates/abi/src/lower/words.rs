@@ -6,7 +6,7 @@ use crate::fields::rules::*;
 use crate::fields::{self, Field, Register, Words};
 use crate::program::Effect;
 use crate::report::{ResourceKind, Stage};
-use crate::target::{Features, Os};
+use crate::target::{Features, Generation, Os};
 use crate::{
     Diagnostic, Doubts, Estimate, Explained, Operand, Reason, Text, reason, registers, text,
 };
@@ -57,6 +57,15 @@ impl Entry<'_> {
                 words.set(target, field, reason.gives(at_least)).unwrap_or_default();
             }
         }
+        // LLVM goes by the module here, even where the function's processor has no such bits.
+        if let Some(rsrc1) =
+            words.word(Register::Rsrc1).filter(|_| self.module.since(Generation::Gfx10))
+        {
+            let bits = [&fields::MEM_ORDERED, &fields::FWD_PROGRESS]
+                .into_iter()
+                .filter_map(|field| field.bit_in(Register::Rsrc1));
+            words.set_word(Register::Rsrc1, bits.fold(rsrc1, |word, bit| word | 1 << bit));
+        }
         words
     }
 
@@ -95,18 +104,15 @@ impl Entry<'_> {
         let most = fields::INST_PREF_SIZE.max(&self.target);
         let lines = |bytes: Estimate| bytes.map(|bytes| bytes.div_ceil(PREFETCH_LINE).min(most));
         let Some((bytes, premise)) = self.measured(|usage| usage.code_length) else {
-            return reason!(
-                PREFETCH,
-                "LLVM asks for the whole of the code, which is at least one instruction."
-            )
-            .gives(lines(Estimate::at_least(4, Doubts::CODE_LENGTH)));
+            return reason!(PREFETCH, "LLVM asks for the whole of the code.")
+                .gives(lines(Estimate::at_least(0, Doubts::CODE_LENGTH)));
         };
         // The stated length allows for inline assembly and the padding before loops. This field does not.
         let assembly = self.body.assembly_statements.saturating_mul(LONGEST_INSTRUCTION);
         let unclear = assembly > 0 || self.body.site(Effect::Loops).is_some();
         let length = Estimate::new(
-            if unclear { 4 } else { bytes },
-            bytes.saturating_sub(assembly).max(4),
+            if unclear { 0 } else { bytes },
+            bytes.saturating_sub(assembly).max(bytes.min(4)),
             bytes,
             Doubts::CODE_LENGTH,
         );
@@ -120,16 +126,11 @@ impl Entry<'_> {
     }
 
     fn named_barriers(&self) -> Explained {
-        let from_ir = Estimate::new(
-            0,
-            self.lds.barriers,
-            if self.lds.barriers == 0 && self.body.calls.is_empty() { 0 } else { 16 },
-            Doubts::OPTIMISATION,
-        );
-        let from_ir = if self.program().variables.iter().any(|variable| variable.barriers > 0) {
-            from_ir
-        } else {
+        let declared = self.lds.barriers;
+        let from_ir = if declared == 0 {
             Estimate::ZERO
+        } else {
+            Estimate::exact(declared).or_else(0, Doubts::OPTIMISATION).or_more(Doubts::OPTIMISATION)
         };
         let count =
             self.measured(|usage| usage.named_barriers).map_or(from_ir, |(count, _)| count.into());
@@ -245,7 +246,8 @@ impl Entry<'_> {
 
     fn modes(&self) -> Vec<Setting> {
         let target = &self.target;
-        let always = reason!(SCHEDULING, "LLVM always sets it.").gives(1);
+        let always = reason!(SCHEDULING, "LLVM sets it whenever the module is for gfx10 or later.")
+            .gives(self.module.since(Generation::Gfx10));
         let mut settings = vec![
             (
                 &fields::FLOAT_DENORM_MODE_32,

@@ -34,10 +34,11 @@ rules! {
     GLOBAL_TABLE = "pal-scratch", "AMDPAL's scratch descriptor", source "LLVM review D44468", link "https://reviews.llvm.org/D44468";
 }
 
-/// The first of the four SGPRs that LLVM sets aside on a processor with the SGPR initialisation bug.
-pub fn reserved_quad(target: &Target, has_flat_scratch: bool) -> u32 {
+/// The first of the four SGPRs that LLVM sets aside on a processor with the SGPR initialisation bug,
+/// when at least `waves` must fit.
+pub fn reserved_quad(target: &Target, has_flat_scratch: bool, waves: u32) -> u32 {
     let usable = Target::INIT_BUG_SGPRS - target.reserved_sgprs(true, has_flat_scratch, false);
-    (usable / 4 * 4 - 4) as u32
+    (usable.min(target.most_numbered_sgprs_for(waves)) / 4 * 4 - 4) as u32
 }
 
 /// The descriptor's last dword, and what its fields say.

@@ -149,7 +149,7 @@ pub fn record(source: &str) -> Result<Record, String> {
         .map_or("llc", |(_, command)| command);
     let flags: Vec<&str> = run_line
         .split_whitespace()
-        .filter(|word| word.starts_with("-m") || word.starts_with("--amdhsa"))
+        .filter(|word| word.starts_with("-m") || word.starts_with("--amdhsa") || *word == "-O0")
         .collect::<BTreeSet<_>>()
         .into_iter()
         .collect();
