@@ -8,6 +8,8 @@ use wasm_bindgen::{JsCast, JsValue};
 use wavestart::Options;
 use wavestart::abi::Item;
 
+pub const UNTITLED: &str = "untitled";
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Document {

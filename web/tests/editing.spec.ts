@@ -39,6 +39,10 @@ test("other text with an error in it replaces the result", async ({ app }) => {
   await app.paste(`${kernel("pasted")}\nnonsense here`);
   await expect(app.prologue).toContainText("pasted");
   await expect(app.problems).toContainText("error");
+  await expect(app.page.locator(".files")).toHaveText("untitled");
+  await app.editor.clear();
+  await expect(app.page.getByText("No kernel to show yet")).toBeVisible();
+  await expect(app.problems).toContainText("none");
 });
 
 test("the controls override the source until they are reset", async ({ app, page }) => {

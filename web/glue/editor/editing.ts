@@ -87,7 +87,9 @@ export function setProblems(view: EditorView, problems: Problem[]): void {
       // A fix's offsets hold only for the text that it was made for.
       const apply = (): unknown => fix && view.state.doc === doc && applyFix(view, fix.edits);
       const actions = fix ? [{ name: fix.title, apply }] : [];
-      return { ...problem, actions, renderMessage: () => explain(problem.message) };
+      // A problem with a whole function is marked on its first line.
+      const to = Math.min(problem.to, doc.lineAt(problem.from).to);
+      return { ...problem, to, actions, renderMessage: () => explain(problem.message) };
     });
   view.dispatch(setDiagnostics(view.state, diagnostics));
 }

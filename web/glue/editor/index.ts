@@ -26,7 +26,8 @@ export interface Term {
 
 export interface Host {
   readOnly: boolean;
-  edited(file: number, text: string): void;
+  /** `isNew` says that nothing is left of the text before. */
+  edited(file: number, text: string, isNew: boolean): void;
   moved(line: number, offset: number): void;
   vocabulary(): Promise<Term[]>;
 }

@@ -40,6 +40,7 @@ export class CodeView {
   readonly #hidden = new Map<number, EditorState>();
   #file?: number;
   #pause?: number;
+  #isNew = false;
 
   constructor(
     private readonly host: Host,
@@ -103,6 +104,9 @@ export class CodeView {
 
   #updated(update: ViewUpdate): void {
     if (update.docChanged) {
+      update.changes.iterChangedRanges((from, to) => {
+        this.#isNew ||= from === 0 && to === update.startState.doc.length;
+      });
       clearTimeout(this.#pause);
       if (update.state.doc.length < LARGE) this.#handOver();
       else this.#pause = window.setTimeout(() => this.#handOver(), PAUSE_MS);
@@ -117,6 +121,8 @@ export class CodeView {
   #handOver(): void {
     clearTimeout(this.#pause);
     this.#pause = undefined;
-    if (this.#file !== undefined) this.host.edited(this.#file, this.#view.state.doc.toString());
+    const text = this.#view.state.doc.toString();
+    if (this.#file !== undefined) this.host.edited(this.#file, text, this.#isNew);
+    this.#isNew = false;
   }
 }

@@ -52,6 +52,10 @@ impl Analyses {
         };
         let offsets = Utf16::new(sources.iter().zip(&workspace.files).map(in_editor));
         let mut summary = analysis.summary();
+        // An empty editor is an invitation, not a mistake.
+        if sources[0].as_text().is_some() && workspace.files[0].bytes.trim_ascii().is_empty() {
+            summary.diagnostics.clear();
+        }
         offsets.convert(&mut summary);
         Ok(self.kept.push_mut(Analysed { sources, options, analysis, summary, offsets }))
     }

@@ -1,6 +1,6 @@
 //! Between the page's documents and the link format.
 
-use crate::document::{Document, Side, Source, Which};
+use crate::document::{Document, Side, Source, UNTITLED, Which};
 use crate::protocol::Share;
 use crate::samples::{SAMPLES, TEXTS};
 use wavestart::link::{self, State};
@@ -13,7 +13,7 @@ pub fn restore(fragment: &str) -> Result<Document, String> {
     let state = State::from_fragment(fragment).map_err(|error| error.to_string())?;
     let mut main = side_from(state.main)?;
     if main.files.is_empty() {
-        main.files.push(Source::text("untitled", ""));
+        main.files.push(Source::text(UNTITLED, ""));
     }
     let other = state.comparison.map(side_from).transpose()?;
     Ok(Document { main, other, view: state.view, selection: state.selection })

@@ -36,7 +36,12 @@ pub enum Action {
 }
 
 pub enum Change {
-    Edit(u32, JsString),
+    /// `is_new` says that nothing is left of the text before.
+    Edit {
+        file: u32,
+        text: JsString,
+        is_new: bool,
+    },
     Cursor {
         line: u32,
         offset: u32,

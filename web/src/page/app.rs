@@ -79,7 +79,7 @@ impl Component for App {
     fn update(&mut self, context: &Context<Self>, action: Action) -> bool {
         let link = context.link();
         // A keystroke is drawn once, with its result.
-        let typing = matches!(action, Action::Change(Change::Edit(..) | Change::Cursor { .. }));
+        let typing = matches!(action, Action::Change(Change::Edit { .. } | Change::Cursor { .. }));
         match action {
             Action::Change(change) => {
                 if matches!(&change, Change::Hover(item) if *item == self.model.hover) {
@@ -201,7 +201,7 @@ impl Component for App {
 
 impl App {
     fn change(&mut self, context: &Context<Self>, change: Change) {
-        let edit = matches!(change, Change::Edit(..));
+        let edit = matches!(change, Change::Edit { .. });
         // Files that leave the document stay in the draft that had them.
         let discards =
             matches!(change, Change::RemoveFile(_) | Change::Compare(_) | Change::OwnSource(_));

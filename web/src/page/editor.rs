@@ -56,8 +56,8 @@ struct Remedy<'a> {
 impl Editor {
     pub fn new(read_only: bool, send: Callback<Action>) -> Self {
         let send_too = send.clone();
-        let edited = Closure::<dyn Fn(u32, JsString)>::new(move |file, text| {
-            send.emit(Change::Edit(file, text).into());
+        let edited = Closure::<dyn Fn(u32, JsString, bool)>::new(move |file, text, is_new| {
+            send.emit(Change::Edit { file, text, is_new }.into());
         });
         let moved = Closure::<dyn Fn(u32, u32)>::new(move |line, offset| {
             send_too.emit(Change::Cursor { line, offset }.into());

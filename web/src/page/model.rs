@@ -3,7 +3,8 @@
 use wavestart::Options;
 use wavestart::abi::Item;
 use wavestart::abi::report::{InputKind, Kernel, Row};
-use wavestart_web::document::{Document, Side, Source, Which};
+use wavestart_web::document::{Document, Side, Source, UNTITLED, Which};
+use wavestart_web::samples::SAMPLES;
 
 use crate::action::{Change, Dialog};
 use crate::results::Results;
@@ -34,8 +35,12 @@ pub struct Model {
 impl Model {
     pub fn apply(&mut self, change: Change) {
         match change {
-            Change::Edit(id, text) => self.change_file(id, |side, index| {
-                side.files[index].content = text.into();
+            Change::Edit { file, text, is_new } => self.change_file(file, |side, index| {
+                let file = &mut side.files[index];
+                file.content = text.into();
+                if is_new && SAMPLES.iter().any(|sample| sample.file == file.name) {
+                    file.name = UNTITLED.into();
+                }
                 side.options.usage_from = side.options.usage_from.take().filter(|_| index > 0);
             }),
             Change::RemoveFile(id) => self.change_file(id, |side, index| {

@@ -6,7 +6,7 @@
 use gloo::utils::{history, window};
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
-use wavestart_web::document::{Document, Source};
+use wavestart_web::document::{Document, Source, UNTITLED};
 use wavestart_web::protocol::Request;
 use wavestart_web::samples::SAMPLES;
 
@@ -57,7 +57,7 @@ fn address(fragment: &str) -> String {
 }
 
 pub fn blank() -> Document {
-    Document::of(vec![Source::text("untitled", "")])
+    Document::of(vec![Source::text(UNTITLED, "")])
 }
 
 /// The document for the current history entry. An embed keeps away from the drafts.

@@ -43,7 +43,8 @@ impl Results {
                 shown = before.shown.clone();
             }
             let new_burst = edited && now - before.edited_at > BURST_MS;
-            if before.asked.main.row == asked.main.row {
+            let (old, new) = (&before.asked.main, &asked.main);
+            if (old.row, &old.kernel) == (new.row, &new.kernel) {
                 baseline = if new_burst || retargeted { before.shown } else { before.baseline };
             }
             edited_at = if edited { now } else { before.edited_at };

@@ -66,7 +66,7 @@ fn tab(ui: &Ui, which: Which, file: &Source) -> Html {
                 { &file.name }
                 if is_usage { <small>{ " usage" }</small> }
             </button>
-            if is_extra && !ui.model.settings.read_only {
+            if is_extra && !ui.model.settings.embedded {
                 <button
                     class="quiet-button"
                     aria-label={format!("Remove {}", file.name)}

@@ -7,6 +7,9 @@ use yew::prelude::*;
 
 use super::ui::Ui;
 
+/// The most rows in a run that are drawn though no piece starts or ends in them.
+const MOST_PLAIN_ROWS: u64 = 4;
+
 pub struct Piece<'a> {
     pub at: Range<u64>,
     /// A gap has none.
@@ -42,15 +45,21 @@ pub fn with_gaps(mut pieces: Vec<Piece>, end: u64) -> Vec<Piece> {
     all
 }
 
-/// Only rows in which a piece starts or ends are drawn, so a huge piece takes two.
+/// The middle of a huge piece is left out.
 pub fn folded(ui: &Ui, pieces: &[Piece], per_row: u64, address: impl Fn(u64) -> String) -> Html {
     let pieces = || pieces.iter().filter(|piece| !piece.at.is_empty());
     let ends = pieces().flat_map(|piece| [piece.at.start / per_row, (piece.at.end - 1) / per_row]);
     let mut rows: Vec<u64> = ends.collect();
     rows.sort_unstable();
     rows.dedup();
+    let between = rows.windows(2).map(|two| two[0] + 1..two[1]);
+    let short: Vec<u64> =
+        between.filter(|gap| gap.end - gap.start <= MOST_PLAIN_ROWS).flatten().collect();
+    rows.extend(short);
+    rows.sort_unstable();
     let row = |row: u64| {
         let (first, last) = (row * per_row, (row * per_row).saturating_add(per_row));
+        let follows_gap = row > rows[0] && rows.binary_search(&(row - 1)).is_err();
         let part = |piece: &Piece| {
             let (start, end) = (piece.at.start.max(first) - first, piece.at.end.min(last) - first);
             let label = if piece.item.is_some() { piece.label } else { "" };
@@ -62,7 +71,7 @@ pub fn folded(ui: &Ui, pieces: &[Piece], per_row: u64, address: impl Fn(u64) -> 
             )
         };
         html! {
-            <div class="strip">
+            <div class={classes!("strip", follows_gap.then_some("after-gap"))}>
                 <span class="address">{ address(first) }</span>
                 { for pieces().filter(|piece| piece.at.start < last && piece.at.end > first).map(part) }
             </div>
@@ -73,7 +82,7 @@ pub fn folded(ui: &Ui, pieces: &[Piece], per_row: u64, address: impl Fn(u64) -> 
     html! {
         <div class="picture" aria-hidden="true" ~style={format!("--columns: {per_row}")}>
             <div class="strip ticks">{for (0..per_row / step).map(tick)}</div>
-            {for rows.into_iter().map(row)}
+            {for rows.iter().copied().map(row)}
         </div>
     }
 }
@@ -111,6 +120,10 @@ pub fn bits(ui: &Ui, width: u32, pieces: &[Piece], content: impl Fn(&Piece) -> H
 }
 
 pub fn legend(kinds: &[(&'static str, &'static str)]) -> Html {
-    let key = |(colour, label): &(&'static str, &'static str)| html!(<span class={*colour}>{ *label }</span>);
+    let key = |(colour, label): &(&'static str, &'static str)| {
+        html!(
+            <span class={*colour}>{ *label }</span>
+        )
+    };
     html!(<p class="legend">{ for kinds.iter().map(key) }</p>)
 }

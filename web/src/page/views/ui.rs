@@ -86,7 +86,9 @@ impl<'a> Ui<'a> {
 
     pub fn with_old(&self, item: &Item, value: String) -> Html {
         match self.changed.get(item) {
-            Some(Some(old)) => html!(<><del>{ shown(old) }</del>{ " " }{ value }</>),
+            Some(Some(old)) if !old.text.is_empty() => {
+                html!(<><del>{ shown(old) }</del>{ " " }{ value }</>)
+            }
             _ => value.into(),
         }
     }
@@ -106,11 +108,7 @@ fn cell(content: Html) -> Html {
 }
 
 pub fn shown(value: &Value) -> String {
-    if value.text.is_empty() {
-        String::new()
-    } else {
-        format!("{}{}", value.certainty.sign(), value.text)
-    }
+    format!("{}{}", value.certainty.sign(), value.text).trim_end().into()
 }
 
 /// A heading within a pane, with a quieter remark beside it.
