@@ -2,10 +2,10 @@
 
 use super::{Declared, stage_of};
 use crate::diagnostic::{SYNTAX, UNKNOWN_NAME, nearest, suggestion};
-use crate::fields::{Register, Words};
+use crate::fields::{Field, Register, Words};
 use crate::report::Stage;
-use crate::target::{Chooser, Os, Precedence, Request, Said};
-use crate::{Diagnostic, Operand, Span, reason};
+use crate::target::{Chooser, Os, Precedence, Request, Said, Target};
+use crate::{Diagnostic, Operand, Span, reason, text};
 
 /// No dump of one kernel's words is longer.
 const LONGEST: usize = 8192;
@@ -15,6 +15,8 @@ const NAME: &str = "words";
 #[derive(Debug, Default, PartialEq)]
 pub struct RawWords {
     words: Words,
+    /// Each word that is given again: its value before, its new one, and where that is.
+    repeats: Vec<(Register, [u32; 2], Span)>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -53,6 +55,24 @@ fn span_of(text: &str, part: &str) -> Span {
     Span { file: 0, start: start as u32, end: (start + part.len()) as u32, line }
 }
 
+/// Whoever pastes two values of one word wants to know how they differ.
+fn given_twice(
+    target: &Target,
+    (register, values, span): (Register, [u32; 2], Span),
+) -> Diagnostic {
+    let differences = Field::of(register, target).filter_map(|(field, bit)| {
+        let [old, new] = values.map(|word| u64::from(word >> bit) & field.max(target));
+        (old != new).then(|| text!("{} goes from {} to {}", field.link(), old, new))
+    });
+    let why = reason!(
+        SYNTAX,
+        "{} is given twice, and the later value is shown. {}.",
+        Operand::code(register.name()),
+        Operand::list(differences)
+    );
+    Diagnostic::warning(why).at(span)
+}
+
 impl RawWords {
     /// `None` unless all of `text` is either `NAME=HEX` pairs or a hex dump.
     pub fn parse(text: &str) -> Option<Self> {
@@ -60,7 +80,7 @@ impl RawWords {
     }
 
     pub fn from_descriptor(bytes: &[u8; 64]) -> Self {
-        Self { words: Words::from_descriptor(bytes), diagnostics: Vec::new() }
+        Self { words: Words::from_descriptor(bytes), ..Self::default() }
     }
 
     fn pairs(text: &str) -> Option<Self> {
@@ -84,6 +104,10 @@ impl RawWords {
                 hex_digits(value).and_then(|(digits, _)| u64::from_str_radix(digits, 16).ok());
             let (why, culprit) = match (register_named(name), number) {
                 (Some(register), Some(number)) if number >> register.width() == 0 => {
+                    let earlier = raw.words.word(register).filter(|old| *old != number as u32);
+                    raw.repeats.extend(
+                        earlier.map(|old| (register, [old, number as u32], span_of(text, value))),
+                    );
                     raw.words.set_word(register, number as u32);
                     continue;
                 }
@@ -165,7 +189,7 @@ impl RawWords {
 
     /// The words as an entry point, if there are any, and what is wrong with them.
     pub fn declare(self, chooser: &Chooser) -> (Option<Declared>, Vec<Diagnostic>) {
-        let Self { words, mut diagnostics } = self;
+        let Self { words, repeats, mut diagnostics } = self;
         let registers = || words.iter().map(|(register, _)| register);
         let second_of = |register| {
             super::registers::STAGES
@@ -183,6 +207,10 @@ impl RawWords {
         let chosen = registers()
             .next()
             .and_then(|_| chooser.choose(&request, Precedence::RunLine, &mut diagnostics));
+        if let Some(chosen) = &chosen {
+            diagnostics
+                .extend(repeats.into_iter().map(|repeat| given_twice(&chosen.target, repeat)));
+        }
         (chosen.map(|chosen| Declared::new(NAME.into(), stage, &chosen, words)), diagnostics)
     }
 }
