@@ -109,6 +109,8 @@ test("a comparison of two texts leads with occupancy", async ({ app, page }) => 
 
 test("two register values differ in a named field", async ({ app }) => {
   await app.open();
+  await app.paste("RSRC2=0x891\nRSRC2=0x091");
+  await expect(app.problems).toContainText("ENABLE_VGPR_WORKITEM_ID goes from 1 to 0");
   await app.paste("COMPUTE_PGM_RSRC2=0x891");
   await app.button("Compare").click();
   await app.button("Edit a copy").click();

@@ -36,9 +36,9 @@ const TOPICS: &[(&str, &str, &str)] = &[
     ),
     (
         "Register values",
-        "Type words as a debugger or a disassembler shows them. To find the field in which two \
-         differ, choose Compare and then Edit a copy.",
-        "COMPUTE_PGM_RSRC2=0x891",
+        "Type words as a debugger or a disassembler shows them. Give one twice to find \
+         the fields in which two values differ.",
+        "COMPUTE_PGM_RSRC2=0x891\nCOMPUTE_PGM_RSRC2=0x091",
     ),
     (
         "Keys",
