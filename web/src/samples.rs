@@ -40,7 +40,7 @@ samples! {
     }
     "Five rules from LLVM's reviews" {
         "dynamic-stack.ll" "A dynamic stack: v5 and v4" "compare=1&b.code-object-version=4";
-        "lds-size.ll" "LDS size: AMDHSA and Mesa" "compare=1&b.mtriple=amdgcn-mesa-mesa3d";
+        "lds-size.ll" "LDS size: AMDHSA and Mesa" "compare=1&b.mtriple=amdgcn-mesa-mesa3d&select=field:GRANULATED_LDS_SIZE";
         "hidden-arguments.ll" "Hidden arguments: v5 and v4" "compare=1&b.code-object-version=4&select=argument:88";
         "sgpr-init-bug.ll" "The SGPR bug: Tonga and Fiji" "compare=1&b.mcpu=fiji";
         "pal-scratch.ll" "PAL scratch: compute and hull" "kernel=compute&compare=1&b.kernel=hull";

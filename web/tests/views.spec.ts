@@ -93,7 +93,7 @@ test("a comparison has only what differs, with reasons", async ({ app, page }) =
     .getByRole("group", { name: "Side B" })
     .getByLabel("Operating system")
     .selectOption("Mesa");
-  const difference = page.locator(".difference", { hasText: "GRANULATED_LDS_SIZE" });
+  const difference = page.locator(".difference", { has: app.item("field:GRANULATED_LDS_SIZE") });
   await expect(difference.locator(".row > :last-child")).toHaveText(["0", "3"]);
   await expect(difference).toContainText("command processor");
   await expect(page.locator(".difference", { hasText: "FLOAT_ROUND_MODE_32" })).toHaveCount(0);

@@ -57,7 +57,11 @@ fn chart(occupancy: &Occupancy, curve: &Curve, resource: Limiter) -> Html {
     let (colour, unit) =
         if resource == Limiter::Lds { ("lds", "bytes of LDS") } else { ("work-item", "VGPRs") };
     let caption = format!("{} {unit} allow {allowed}", curve.used);
-    let label = |x: u64, y: u64, anchor: &'static str, words: String| html!(<text x={x.to_string()} y={y.to_string()} text-anchor={anchor}>{ words }</text>);
+    let label = |x: u64, y: u64, anchor: &'static str, words: String| {
+        html!(
+            <text x={x.to_string()} y={y.to_string()} text-anchor={anchor}>{ words }</text>
+        )
+    };
     let level = |waves: u64| {
         html!(
             <>

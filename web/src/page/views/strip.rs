@@ -120,6 +120,10 @@ pub fn bits(ui: &Ui, width: u32, pieces: &[Piece], content: impl Fn(&Piece) -> H
 }
 
 pub fn legend(kinds: &[(&'static str, &'static str)]) -> Html {
-    let key = |(colour, label): &(&'static str, &'static str)| html!(<span class={*colour}>{ *label }</span>);
+    let key = |(colour, label): &(&'static str, &'static str)| {
+        html!(
+            <span class={*colour}>{ *label }</span>
+        )
+    };
     html!(<p class="legend">{ for kinds.iter().map(key) }</p>)
 }

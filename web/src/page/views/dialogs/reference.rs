@@ -40,7 +40,11 @@ pub fn Reference(Sender { send }: &Sender) -> Html {
             </li>
         }
     };
-    let chapter = |(title, rules): &(&str, Vec<Rule>)| html!(<>{ heading(title, "") }<ul class="rules">{ for rules.iter().map(entry) }</ul></>);
+    let chapter = |(title, rules): &(&str, Vec<Rule>)| {
+        html!(
+            <>{ heading(title, "") }<ul class="rules">{ for rules.iter().map(entry) }</ul></>
+        )
+    };
     html! {
         <div class="reference">
             <div class="tools">

@@ -76,7 +76,11 @@ fn choices(embed: &UseStateHandle<Embed>) -> Html {
             embed.set(changed);
         })
     };
-    let check = |label: &'static str, checked: bool, onchange: Callback<Event>| html!(<label class="check"><input type="checkbox" {checked} {onchange} />{ label }</label>);
+    let check = |label: &'static str, checked: bool, onchange: Callback<Event>| {
+        html!(
+            <label class="check"><input type="checkbox" {checked} {onchange} />{ label }</label>
+        )
+    };
     let pane = |(index, name): (usize, &'static str)| {
         check(
             name,
