@@ -1,4 +1,4 @@
-// Prints the median milliseconds of one of the package's functions on a file, once it is warm.
+// Prints the fewest milliseconds that one of the package's functions takes on a file, of many calls.
 import { readFileSync } from "node:fs";
 import { check, explain, list } from "../../target/npm/node.js";
 
@@ -10,4 +10,4 @@ const times = Array.from({ length: 81 }, () => {
   timed(source);
   return performance.now() - start;
 });
-console.log(times.slice(60).sort((a, b) => a - b)[10]);
+console.log(Math.min(...times));
