@@ -112,6 +112,7 @@ pub struct Instruction {
     pub result: Option<ValueId>,
     pub mentions: Range<u32>,
     pub block: u32,
+    pub ends_block: bool,
 }
 
 #[derive(Default)]
@@ -202,8 +203,7 @@ impl<'a> Code<'a> {
 
     fn block_is_open(&self) -> bool {
         let last = self.instructions.last().filter(|last| last.block + 1 == self.blocks);
-        self.blocks > 0
-            && last.is_none_or(|last| !matches!(last.opcode, Opcode::Branch | Opcode::Exit))
+        self.blocks > 0 && last.is_none_or(|last| !last.ends_block)
     }
 }
 
@@ -340,6 +340,8 @@ impl<'a> Module<'a> {
             result: result.map(|(id, _)| id),
             mentions: first_mention..self.code.mentions.len() as u32,
             block: self.code.blocks - 1,
+            ends_block: matches!(known, Some(Opcode::Branch | Opcode::Exit))
+                || matches!(word.text, "invoke" | "callbr"),
         });
         Ok(())
     }

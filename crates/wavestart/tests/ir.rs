@@ -62,6 +62,14 @@ define weak_odr protected amdgpu_kernel void @"a\20b"(%"struct.S<int>" %0, float
 }
 
 #[test]
+fn a_body_may_end_with_an_invoke() {
+    let report = report(
+        "declare void @f()\ndefine void @g() personality ptr @f {\nbr label %call\ndone:\nret void\npad:\n%e = landingpad i32\n cleanup\nunreachable\ncall:\ninvoke void @f()\n to label %done unwind label %pad\n}",
+    );
+    assert_eq!(problems(&report), Vec::<&Diagnostic>::new());
+}
+
+#[test]
 fn newer_syntax_is_not_refused() {
     let source = "target triple = \"amdgpu9.0a-amd-amdhsa\"\ndefine amdgpu_kernel void @k(ptr brand_new(3) %p, b32 %b) #0 {\nret void\n}\nattributes #0 = { nofuture denormal_fpenv(float: preservesign) \"amdgpu-no-wwm\" }";
     let report = with(source, Options::default());
