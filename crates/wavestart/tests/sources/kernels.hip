@@ -77,6 +77,10 @@ static __device__ __attribute__((noinline)) int staged(int value) {
 __global__ void through_callee(int *out) { out[lane()] = staged(out[0]); }
 
 __global__ void through_pointer(int (*const *table)(int), int *out) {
-  if (out[0] == 7) __builtin_trap();
   out[lane()] = table[out[1]](out[0]);
+}
+
+__global__ void checked(int *out) {
+  if (out[0] == 7) __builtin_trap();
+  out[1] = 1;
 }
