@@ -8,6 +8,8 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 15_000 },
   forbidOnly: Boolean(process.env.CI),
+  // A test that passes only the second time is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   use: {
     launchOptions: LAUNCH,
     viewport: { width: 1440, height: 900 },

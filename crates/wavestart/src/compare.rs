@@ -155,9 +155,14 @@ fn unpaired<T>(
 
 /// Entries pair by label, so an argument that moved is one difference and not two.
 fn differences(old: &Kernel, new: &Kernel) -> Vec<Difference> {
+    // Each operating system has metadata of its own kind, so every key would differ.
+    let has_like_metadata = old.target.triple == new.target.triple;
     let [old, new] = [old, new].map(|kernel| {
         let mut entries = kernel.entries();
-        entries.retain(|entry| entry.item.kind != ItemKind::Note);
+        entries.retain(|entry| {
+            entry.item.kind != ItemKind::Note
+                && (entry.item.kind != ItemKind::Metadata || has_like_metadata)
+        });
         entries
     });
     let mut partners = vec![None; new.len()];

@@ -131,3 +131,12 @@ fn every_span_of_a_report_is_visited() {
     report.each_span(&mut |span| span.file = 7);
     assert!(!format!("{report:?}").contains("Span { file: 0"));
 }
+
+#[test]
+fn metadata_is_compared_only_within_one_operating_system() {
+    let lists_metadata = |settings| {
+        let comparison = compare::kernels(&kernel(SOURCE, ""), &kernel(SOURCE, settings));
+        comparison.differences.iter().any(|it| it.kind == ItemKind::Metadata)
+    };
+    assert_eq!(["mcpu=gfx1100", "mtriple=amdgcn-mesa-mesa3d"].map(lists_metadata), [true, false]);
+}

@@ -147,7 +147,7 @@ impl Entry<'_> {
         );
         match self.target.is_hsa() {
             true if !lds.likely() => reason!(LDS_SIZE, "On AMDHSA this is 0 whatever the kernel uses.").gives(0),
-            true => reason!(LDS_SIZE, "This kernel uses {} of LDS, yet on AMDHSA the field is 0. Under Mesa it would be {}, in granules of {} bytes; here that would leave out any LDS that the launch adds.", bytes, granules.best(), granule).gives(0),
+            true => reason!(LDS_SIZE, "This kernel uses {} of LDS, yet on AMDHSA the field is 0. Under Mesa it would be {}, in granules of {} bytes. A size fixed by the compiler would miss any LDS that the launch adds.", bytes, granules.best(), granule).gives(0),
             false => reason!(LDS_SIZE, "A workgroup uses {} of LDS, and with {} the compiler states it. On AMDHSA this would be 0; 0 here would give the workgroup no LDS.", bytes, self.target.os.label()).gives(granules),
         }
     }
