@@ -231,6 +231,8 @@ impl Plan {
         }
         lds.planned = if lds.planned == 0 { stated.into() } else { lds.planned };
         lds.fixed = lds.planned.into();
+        // Without optimisation, even a branch that is never taken is compiled.
+        let least = if function.attributes.has("optnone") { Reach::Likely } else { Reach::Dead };
         // With Mesa or no OS, the linker places an external variable that is still unplaced.
         let is_linked = |variable: &Variable| {
             variable.external && matches!(target.os, Os::Mesa | Os::None) && !target.is_r600()
@@ -261,7 +263,11 @@ impl Plan {
                 lds.add_dynamic(
                     program,
                     *index,
-                    if indirect.contains(index) { Reach::Sure } else { sites[index].reach },
+                    if indirect.contains(index) {
+                        Reach::Sure
+                    } else {
+                        sites[index].reach.max(least)
+                    },
                     indirect.contains(index) || !is_linked(variable(index)),
                 );
             }

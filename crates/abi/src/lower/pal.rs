@@ -342,11 +342,13 @@ impl Entry<'_> {
                 .clone()
                 .gives(derived.scratch.value | derived.dynamic_stack.value),
         ));
-        let lds = derived
-            .lds
-            .reason
-            .clone()
-            .then(text!("It is rounded up to granules of {} bytes.", target.lds_granule()));
+        let (granules, unit) =
+            (self.lds_granules(derived.lds.value).value, target.lds_allocation_granule());
+        let lds = derived.lds.reason.clone().then(text!(
+            "That makes {} of {} bytes.",
+            Operand::count(granules, "granule"),
+            unit
+        ));
         let theirs = self
             .lowering
             .pal
@@ -360,7 +362,7 @@ impl Entry<'_> {
         entries.push(number(
             ".lds_size",
             lds.then(kept.unwrap_or_default())
-                .gives(derived.lds.value.round_up(target.lds_granule()).max(theirs.unwrap_or(0))),
+                .gives(granules.map(|count| count.saturating_mul(unit)).max(theirs.unwrap_or(0))),
         ));
         if self.stage.is_compute() {
             entries.push(exact(

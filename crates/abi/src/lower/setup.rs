@@ -230,7 +230,11 @@ impl Entry<'_> {
                 "{} always declares 96 SGPRs, so the descriptor stays in the last four that it may use.",
                 target.processor.name
             );
-            return why.gives(if is_passed { known_early.select(0, quad) } else { quad.into() });
+            return why.gives(if is_passed {
+                Estimate::exact(quad).or_else(0, Doubts::PROMOTION)
+            } else {
+                quad.into()
+            });
         }
         let first_free = |least, taken| u64::from(self.first_free_quad(requests, least, taken));
         let (low, mut best) = (

@@ -202,6 +202,11 @@ impl Target {
         if self.processor.lds_kib <= 64 { self.max_lds().max(1) / 128 } else { 2048 }.max(1)
     }
 
+    /// The bytes that the hardware takes one unit of `LDS_SIZE` for.
+    pub fn lds_allocation_granule(&self) -> u64 {
+        if self.processor.lds_kib == 160 { 1280 } else { self.lds_granule() }
+    }
+
     /// The bytes of one wave's scratch in one unit of `WAVESIZE`.
     pub fn scratch_granule(&self) -> u64 {
         if self.since(Generation::Gfx11) { 256 } else { 1024 }
