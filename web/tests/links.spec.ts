@@ -9,6 +9,8 @@ const seen = (app) =>
   app.page.evaluate(() => {
     const copy = document.querySelector("main").cloneNode(true);
     for (const passing of copy.querySelectorAll("del, .changes, .cm-gutters")) passing.remove();
+    // The editor draws only some lines past those in view, and how many depends on its history.
+    for (const line of [...copy.querySelectorAll(".cm-line")].slice(30)) line.remove();
     const values = [...document.querySelectorAll("select, input")].map(
       (it) => it.value + it.checked,
     );
