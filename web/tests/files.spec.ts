@@ -65,6 +65,8 @@ test("a binary opens as a table, and its link holds only the kernel", async ({
   await app.open();
   await app.choose("fill.o", execFileSync(process.env.LLVM_MC, flags, { input: ASSEMBLY }));
   await expect(page.locator(".extent .row")).toHaveText([/fill.*gfx900/]);
+  await expect(app.prologue).toContainText("derived, not disassembled");
+  await expect(app.prologue).not.toContainText("stack pointer");
   await expect(page).toHaveURL(/file=fill/);
   await stranger.open(new URL(page.url()).hash);
   await expect(stranger.editor).toContainText(".amdhsa_kernel fill");

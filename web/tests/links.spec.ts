@@ -29,8 +29,11 @@ test("a link to each sample restores all of its state in a fresh profile", async
     await page.locator(".result button.row").first().click();
     await expect(page).toHaveURL(/#sample=[\w-]+&.*select=.*&v=1$/);
     expect(page.url().length - app.site.address.length).toBeLessThan(140);
-    await stranger.open(fragmentOf(page.url()));
-    await expect.poll(() => seen(stranger)).toEqual(await seen(app));
+    // The address follows a click after a moment, and may hold the sample's own selection till then.
+    await expect(async () => {
+      await stranger.open(fragmentOf(page.url()));
+      await expect.poll(() => seen(stranger), { timeout: 3000 }).toEqual(await seen(app));
+    }).toPass({ timeout: 30_000 });
     await app.button("Next sample").click();
   }
 });

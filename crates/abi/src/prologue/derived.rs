@@ -56,6 +56,8 @@ pub fn derived(kernel: &StatedKernel) -> Prologue {
         shrinks: true,
     };
     let mut prologue = needs.write();
+    // Only the code could show that it does without these.
+    prologue.absent.retain(|step| ![FRAME_POINTER, STACK_POINTER_RULE].contains(&step.rule));
     prologue.lines.iter_mut().for_each(|line| line.certainty = crate::Certainty::Assumed);
     prologue
 }

@@ -11,10 +11,13 @@ pub fn pane(ui: &Ui, kernel: &Kernel) -> Html {
     let caption = match (kernel.prologue_origin, kernel.prologue.is_empty()) {
         (PrologueOrigin::None, _) => "; This target has no prologue.",
         (PrologueOrigin::Stated, _) => "; The kernel's own first instructions",
+        (PrologueOrigin::Derived, true) => {
+            "; The descriptor calls for no set-up (derived, not disassembled)"
+        }
         (_, true) => "; No instruction is needed before the body.",
         (PrologueOrigin::Lowered, _) => "; Then, before the body",
         (PrologueOrigin::Derived, _) => {
-            "; The set-up that the descriptor calls for (not disassembled)"
+            "; The set-up that the descriptor calls for (derived, not disassembled)"
         }
     };
     let input = |input: &wavestart::abi::report::Input| {
