@@ -207,6 +207,12 @@ pub struct Parameter {
     pub opencl: OpenClArgument,
 }
 
+impl Parameter {
+    pub fn points_into_lds(&self) -> bool {
+        !self.by_reference && self.shape == Shape::Pointer { space: space::LDS }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Scalar,

@@ -4,7 +4,7 @@ use super::arguments::Segment;
 use super::denied::twin;
 use super::entry::Entry;
 use super::infer::Inputs;
-use super::shader::PixelInputs;
+
 use crate::attribute::Implicit;
 use crate::entry::{self, EntryRegisters, Source};
 use crate::fields::{self, Field};
@@ -26,7 +26,6 @@ pub struct Requests {
     /// The registers that count toward the totals whether or not they are read.
     pub dispatched_sgprs: Estimate,
     pub dispatched_vgprs: Estimate,
-    pub pixel: Option<PixelInputs>,
 }
 
 impl Requests {
@@ -208,7 +207,6 @@ impl Entry<'_> {
             counted_sgprs: 0,
             dispatched_sgprs: zero,
             dispatched_vgprs: zero,
-            pixel: None,
         };
         if self.stage == Stage::Kernel {
             self.add_kernel_inputs(&mut requests, segment);
@@ -265,7 +263,7 @@ impl Entry<'_> {
             value: scratch.value,
             reason: Reason { rule: entry::SCRATCH_WAVE_OFFSET, ..scratch.reason.clone() },
         };
-        if self.is_merged_stage() && has_offset {
+        if target.merges(self.stage) && has_offset {
             requests.wave_offset = u64::from(MERGED_WAVE_OFFSET).into();
             if scratch.value.likely() {
                 let merged = scratch
@@ -289,10 +287,6 @@ impl Entry<'_> {
             requests.fields.push((&fields::ENABLE_VGPR_WORKITEM_ID, last));
         }
         requests
-    }
-
-    pub fn is_merged_stage(&self) -> bool {
-        self.target.has_merged_shaders() && matches!(self.stage, Stage::Hull | Stage::Geometry)
     }
 
     fn add_kernel_inputs(&self, requests: &mut Requests, segment: &Segment) {
@@ -362,13 +356,12 @@ impl Entry<'_> {
 
     /// A sentence on dynamic LDS, and whether the kernel has it.
     pub fn dynamic_lds(&self) -> Option<(Estimate, Text)> {
-        let is_lds = |parameter: &&crate::program::Parameter| {
-            !parameter.by_reference
-                && parameter.shape
-                    == crate::program::Shape::Pointer { space: crate::program::space::LDS }
-        };
-        if let Some(parameter) =
-            self.function.parameters.iter().find(is_lds).filter(|_| self.stage == Stage::Kernel)
+        if let Some(parameter) = self
+            .function
+            .parameters
+            .iter()
+            .find(|parameter| parameter.points_into_lds())
+            .filter(|_| self.stage == Stage::Kernel)
         {
             return Some((1.into(), text!("An argument on {} points into LDS.", parameter.span)));
         }

@@ -29,10 +29,6 @@ impl Entry<'_> {
         let element = 1 + u64::from(target.has(Features::PRIVATE_ELEMENT_8))
             .max(2 * u64::from(target.has(Features::PRIVATE_ELEMENT_16)));
         let alignment = derived.segment.alignment.max(16);
-        let vgprs = registers
-            .vgprs
-            .value
-            .zip(registers.agprs.value, |vgprs, agprs| self.module.total_vgprs(vgprs, agprs));
         let own = [
             (
                 "private_element_size",
@@ -51,7 +47,7 @@ impl Entry<'_> {
                     .gives(target.allows_xnack()),
             ),
             ("wavefront_sgpr_count", registers.sgprs.clone()),
-            ("workitem_vgpr_count", registers.vgprs.reason.clone().gives(vgprs)),
+            ("workitem_vgpr_count", registers.vgprs.reason.clone().gives(registers.total_vgprs)),
             (
                 "kernarg_segment_alignment",
                 reason!(

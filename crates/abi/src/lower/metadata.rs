@@ -43,10 +43,6 @@ impl Entry<'_> {
     pub fn hsa_metadata(&self, derived: &Derived) -> Vec<MetadataEntry> {
         let (target, function, registers) = (&self.target, self.function, &derived.registers);
         let version = target.code_object_version;
-        let vgprs = registers
-            .vgprs
-            .value
-            .zip(registers.agprs.value, |vgprs, agprs| self.module.total_vgprs(vgprs, agprs));
         let spills = reason!(USAGE, "Only register allocation can say.")
             .gives(Estimate::at_least(0, Doubts::SPILLS));
         let largest = match self.bounds.sizes_from {
@@ -79,7 +75,7 @@ impl Entry<'_> {
                 reason!(WAVE_SIZE, "The code is compiled for waves of {}.", target.wave_size()),
             ),
             number(".sgpr_count", registers.sgprs.clone()),
-            number(".vgpr_count", registers.vgprs.reason.clone().gives(vgprs)),
+            number(".vgpr_count", registers.vgprs.reason.clone().gives(registers.total_vgprs)),
             number(".sgpr_spill_count", spills.clone()),
             number(".vgpr_spill_count", spills),
         ];

@@ -306,7 +306,7 @@ impl Entry<'_> {
     }
 
     fn saved_vgprs(&self) -> Option<MetadataEntry> {
-        let saved = self.target.most_vgprs() - self.target.vgpr_allocation_granule();
+        let saved = self.target.addable_vgprs();
         let count = crate::estimate::round_up(4 * saved, self.frame.alignment) / 4;
         let why = reason!(
             DYNAMIC_VGPRS,

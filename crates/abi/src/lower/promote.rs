@@ -3,7 +3,7 @@
 use super::bounds::Bounds;
 use super::lds::Lds;
 use crate::estimate::round_up;
-use crate::program::{Function, Program, Reach, Shape, StackObject, space};
+use crate::program::{Function, Parameter, Program, Reach, StackObject};
 use crate::report::Stage;
 use crate::target::{Features, Target};
 use crate::{Doubts, Estimate, rules};
@@ -50,9 +50,7 @@ fn lds_limit(
     bounds: &Bounds<'_>,
     lds: Option<&Lds>,
 ) -> Option<u64> {
-    let takes_lds = function.parameters.iter().any(|parameter| {
-        !parameter.by_reference && parameter.shape == Shape::Pointer { space: space::LDS }
-    });
+    let takes_lds = function.parameters.iter().any(Parameter::points_into_lds);
     lds.filter(|lds| {
         function.stage() == Some(Stage::Kernel) && !takes_lds && lds.dynamic.is_none()
     })?;

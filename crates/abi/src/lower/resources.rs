@@ -30,6 +30,8 @@ rules! {
 pub struct Registers {
     pub vgprs: Explained,
     pub agprs: Explained,
+    /// What the two take from the vector file, before any padding.
+    pub total_vgprs: Estimate,
     /// With the reserved ones.
     pub sgprs: Explained,
     /// What `sgprs` would be without the initialisation bug.
@@ -179,7 +181,16 @@ impl Entry<'_> {
             sgprs: sgprs.value.max(fewest_sgprs).max(1),
             padded: self.holds_back().is_some() && !vgpr_padding.is_empty(),
         };
-        Registers { vgprs, agprs, sgprs, needed_sgprs, allocated, vgpr_padding, sgpr_padding }
+        Registers {
+            vgprs,
+            agprs,
+            total_vgprs: total,
+            sgprs,
+            needed_sgprs,
+            allocated,
+            vgpr_padding,
+            sgpr_padding,
+        }
     }
 
     fn with_vgpr_arguments(

@@ -17,9 +17,9 @@ const INTERPOLATED: std::ops::Range<usize> = 0..7;
 const POSITION_W: usize = 11;
 
 /// For each of the 16 inputs, whether it is worked out and whether it has VGPRs.
-pub struct PixelInputs {
-    pub enabled: [Estimate; 16],
-    pub allocated: [Estimate; 16],
+struct PixelInputs {
+    enabled: [Estimate; 16],
+    allocated: [Estimate; 16],
 }
 
 /// Whether the hardware would hang with these inputs.
@@ -186,7 +186,7 @@ impl Entry<'_> {
             requests.fields.push((&input.enable, reason.clone().gives(inputs.enabled[bit])));
             requests.fields.push((&input.address, reason.then(keeps).gives(inputs.allocated[bit])));
         }
-        requests.pixel = Some(inputs);
+
         (own, forced)
     }
 }

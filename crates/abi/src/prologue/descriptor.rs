@@ -291,11 +291,7 @@ impl Writer<'_> {
 }
 
 pub fn table_pointer(target: &Target, stage: Stage) -> u32 {
-    if target.has_merged_shaders() && matches!(stage, Stage::Hull | Stage::Geometry) {
-        8
-    } else {
-        0
-    }
+    if target.merges(stage) { 8 } else { 0 }
 }
 
 /// Where a stage's scratch descriptor is in the table, and what the other choice would do.

@@ -58,7 +58,7 @@ impl Writer<'_> {
     /// With dynamic VGPRs, a compute queue keeps the start of scratch for saving them.
     fn above_saved_vgprs(&mut self) {
         let (needs, target) = (self.needs, self.needs.target);
-        let saved = target.most_vgprs() - target.vgpr_allocation_granule();
+        let saved = target.addable_vgprs();
         let bytes = round_up(4 * saved, needs.frame_alignment) as u32;
         self.step = 1.into();
         self.sgprs(u64::from(STACK_POINTER + 1), 1);

@@ -131,6 +131,11 @@ impl Target {
         }
     }
 
+    /// With dynamic VGPRs, those that a wave can add to its first block.
+    pub fn addable_vgprs(&self) -> u64 {
+        self.most_vgprs() - self.vgpr_allocation_granule()
+    }
+
     /// The VGPRs in one unit of the descriptor's count.
     pub fn vgpr_encoding_granule(&self) -> u64 {
         match () {

@@ -10,6 +10,7 @@ pub use processor::*;
 pub use triple::*;
 
 use crate::Str;
+use crate::report::Stage;
 
 /// A feature of `--mattr` that bears on the ABI.
 pub struct Switch {
@@ -212,8 +213,9 @@ impl Target {
         self.since(Generation::Gfx9)
     }
 
-    pub fn has_merged_shaders(&self) -> bool {
-        self.since(Generation::Gfx9)
+    /// Whether the hardware runs a stage as one shader with the stage before it.
+    pub fn merges(&self, stage: Stage) -> bool {
+        self.since(Generation::Gfx9) && matches!(stage, Stage::Hull | Stage::Geometry)
     }
 
     /// Whether a wave gets only the SGPRs that it asks for. Later processors give each wave all.
