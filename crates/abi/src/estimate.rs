@@ -52,9 +52,9 @@ bitflags::bitflags! {
         const DYNAMIC_LDS = 1 << 6;
         const PROCESSOR = 1 << 7;
         const LINKING = 1 << 8;
-        const WORKGROUP_SIZE = 1 << 10;
         const UNREAD_CODE = 1 << 9;
-const INFERENCE = 1 << 11;
+        const WORKGROUP_SIZE = 1 << 10;
+        const INFERENCE = 1 << 11;
     }
 }
 
@@ -168,7 +168,7 @@ impl Estimate {
         if self.doubts.is_empty() {
             return Text::default();
         }
-        text!("The final value depends on {}.", Operand::list(self.doubts.phrases()))
+        text!("The final value depends on {}.", Operand::Doubts(self.doubts))
     }
 
     /// The certainty of a yes or no, for which a bound would promise nothing.

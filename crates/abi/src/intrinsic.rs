@@ -59,7 +59,6 @@ pub static ABI_INTRINSICS: &[(&str, Role, Effect, &str)] = &[
     ("amdgcn.dispatch.id", Role::Pure, Reads(DispatchId), "The number of this dispatch on its queue."),
     ("amdgcn.implicitarg.ptr", Role::Pure, Reads(HiddenArguments), "The address of the hidden arguments."),
     ("amdgcn.lds.kernel.id", Role::Pure, Reads(LdsKernelId), "The kernel's row in the LDS table."),
-    ("amdgcn.implicit.buffer.ptr", Role::Pure, ReadsImplicitBuffer, "Under Mesa, the address of a shader's descriptors."),
     ("amdgcn.is.shared", Role::Pure, TestsAperture, "Whether a flat pointer leads into LDS."),
     ("amdgcn.is.private", Role::Pure, TestsAperture, "Whether a flat pointer leads into scratch."),
     ("trap", Role::Other, Traps, "Stops the wave. Before gfx9 the handler needs the queue pointer."),
@@ -68,8 +67,6 @@ pub static ABI_INTRINSICS: &[(&str, Role, Effect, &str)] = &[
     ("amdgcn.cs.chain", Role::Other, Chains, "Jumps to a chain function."),
     ("r600.kill", Role::Other, Kills, "Discards a pixel on R600."),
     ("frameaddress", Role::Pure, TakesFrameAddress, "The address of the frame."),
-    ("stacksave", Role::Pure, UsesStackPointer, "The stack pointer."),
-    ("stackrestore", Role::Other, UsesStackPointer, "Sets the stack pointer."),
 ];
 
 /// The first parts of other intrinsics' names, by role. What is not here is taken to be pure if it
@@ -80,8 +77,8 @@ static ROLES: &[(Role, &[&str])] = &[
     (Role::Hint, &["dbg", "assume", "invariant", "objectsize", "donothing", "sideeffect", "experimental.noalias", "var"]),
     (Role::Transfer, &["memcpy", "memmove", "memset"]),
     (Role::Cast, &["amdgcn.addrspacecast"]),
-    (Role::Other, &["masked", "prefetch", "set", "reset", "write_register", "fake", "va_start", "va_copy", "va_end", "experimental", "vp"]),
-    (Role::Pure, &["amdgcn.interp", "amdgcn.image.sample", "amdgcn.image.gather4", "amdgcn.image.load", "amdgcn.cvt", "amdgcn.wqm.vote", "amdgcn.softwqm"]),
+    (Role::Other, &["stackrestore", "masked", "prefetch", "set", "reset", "write_register", "fake", "va_start", "va_copy", "va_end", "experimental", "vp"]),
+    (Role::Pure, &["amdgcn.implicit", "amdgcn.interp", "amdgcn.image.sample", "amdgcn.image.gather4", "amdgcn.image.load", "amdgcn.cvt", "amdgcn.wqm.vote", "amdgcn.softwqm"]),
 ];
 
 /// Those that lack `nocallback`, so that inference gives up on their callers.

@@ -217,7 +217,7 @@ impl<'a> Limits<'a> {
             ),
             _ => text!("It is limited by {}.", limiter.label()),
         };
-        let why = text!("{}. {}", Operand::joined(terms, "; "), verdict)
+        let why = text!("{}. {}", Operand::joined(terms, &["; "; 2]), verdict)
             .then(next_step.clone().map(|step| text!("{}.", step)).unwrap_or_default())
             .then(waves.doubt());
         Occupancy {

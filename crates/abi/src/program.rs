@@ -7,7 +7,7 @@ use crate::attribute::Implicit;
 use crate::declared::Node;
 use crate::report::Stage;
 use crate::target::{Request, Said};
-use crate::{Doubts, Estimate, Operand, Span, Str};
+use crate::{Doubts, Estimate, Operand, Span, Str, text};
 
 /// LLVM's numbers for the address spaces.
 pub mod space {
@@ -117,6 +117,25 @@ pub struct Function {
 }
 
 impl Function {
+    /// A declaration with nothing but its name.
+    pub fn new(name: Str, name_span: Span, convention: Convention) -> Self {
+        Self {
+            name,
+            name_span,
+            span: name_span,
+            convention,
+            attributes: Attributes::default(),
+            attributes_end: name_span.after(),
+            parameters: Vec::new(),
+            body: None,
+            replaceable: false,
+            address_taken: false,
+            required_workgroup_size: None,
+            workgroup_size_hint: None,
+            broken: false,
+        }
+    }
+
     pub fn stage(&self) -> Option<Stage> {
         match self.convention {
             Convention::Entry(stage) => Some(stage),
@@ -131,8 +150,8 @@ impl Function {
 }
 
 /// A name with its sigil, as code.
-pub fn symbol(sigil: char, name: &str) -> Operand {
-    Operand::code(smol_str::format_smolstr!("{sigil}{name}"))
+pub fn symbol(sigil: char, name: &Str) -> Operand {
+    text!(if sigil == '@' { "`@{}`" } else { "`%{}`" }, name.clone()).into()
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -145,9 +164,19 @@ pub struct Attribute {
 
 /// A function's own attributes and the groups that it shares with others. Later ones win.
 #[derive(Clone, Debug, Default)]
-pub struct Attributes(pub Vec<Arc<[Attribute]>>);
+pub struct Attributes(Vec<Arc<[Attribute]>>);
 
 impl Attributes {
+    pub fn of(group: Arc<[Attribute]>) -> Self {
+        Self(vec![group])
+    }
+
+    pub fn add(&mut self, group: Arc<[Attribute]>) {
+        // Most functions have one group.
+        self.0.reserve_exact(usize::from(self.0.is_empty()));
+        self.0.push(group);
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Attribute> {
         self.0.iter().flat_map(|group| group.iter())
     }
@@ -165,10 +194,10 @@ impl Attribute {
     /// The attribute as it is written, and its line.
     pub fn quoted(&self) -> Operand {
         let written = match self.value.as_str() {
-            "" => smol_str::format_smolstr!("\"{}\"", self.key),
-            value => smol_str::format_smolstr!("\"{}\"=\"{value}\"", self.key),
+            "" => text!("`\"{}\"`", self.key.clone()),
+            _ => text!("`\"{}\"=\"{}\"`", self.key.clone(), self.value.clone()),
         };
-        crate::text!("{} on {}", Operand::code(written).at(self.span), self.span).into()
+        text!("{} on {}", Operand::from(written).at(self.span), self.span).into()
     }
 
     /// Its comma-separated numbers, or `None` if any part is not one.
@@ -312,7 +341,7 @@ pub struct Call {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     Reads(Implicit),
-    ReadsImplicitBuffer,
+
     /// Asks whether a flat pointer leads into LDS or scratch.
     TestsAperture,
     CastsLdsToFlat,
@@ -331,8 +360,6 @@ pub enum Effect {
     /// Has a loop, or something that becomes one.
     Loops,
     TakesFrameAddress,
-    /// Saves or restores the stack pointer.
-    UsesStackPointer,
 }
 
 /// A use of the pointer to the hidden arguments.

@@ -206,5 +206,6 @@ impl StatedKernel {
 
 fn hex(bytes: &[u8]) -> Str {
     let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    String::from_iter(digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])))
+        .into()
 }

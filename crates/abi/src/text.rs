@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smol_str::format_smolstr;
 
-use crate::{Estimate, Item, Span, Str};
+use crate::{Doubts, Estimate, Item, Span, Str};
 
 /// Builds a [`Text`]. Each `{}` takes an operand, and backticks in the template mark code.
 /// Operands are never read as markup, so users' names stay text.
@@ -31,6 +31,8 @@ pub enum Operand {
     Number(u64),
     Hex(u64),
     Estimate(Estimate),
+    /// Their phrases, as a list.
+    Doubts(Doubts),
     Words(Str),
     Code(Str),
     /// "line 12", which leads to the source.
@@ -38,10 +40,10 @@ pub enum Operand {
     /// Leads to the source.
     At(Box<Operand>, Span),
     /// Leads to another item of the report.
-    Link(Box<Operand>, Item),
+    Link(Box<(Operand, Item)>),
     Text(Text),
     /// Operands with a separator between them, and another before the last.
-    Joined(Vec<Operand>, &'static str, &'static str),
+    Joined(Box<[Operand]>, &'static [&'static str; 2]),
 }
 
 /// A run of text that is shown one way.
@@ -57,7 +59,7 @@ pub struct Segment {
 struct Style<'a> {
     code: bool,
     link: Option<&'a Item>,
-    span: Option<Span>,
+    span: Option<&'a Span>,
 }
 
 impl Text {
@@ -88,10 +90,17 @@ impl Text {
         self.walk(Style::default(), &mut |text, Style { code, link, span }| match segments
             .last_mut()
         {
-            Some(last) if (last.code, last.link.as_ref(), last.span) == (code, link, span) => {
+            Some(last)
+                if (last.code, last.link.as_ref(), last.span.as_ref()) == (code, link, span) =>
+            {
                 last.text = format_smolstr!("{}{text}", last.text);
             }
-            _ => segments.push(Segment { text: text.into(), code, link: link.cloned(), span }),
+            _ => segments.push(Segment {
+                text: text.into(),
+                code,
+                link: link.cloned(),
+                span: span.copied(),
+            }),
         });
         segments
     }
@@ -144,6 +153,21 @@ fn emit(text: &str, style: Style<'_>, sink: &mut impl FnMut(&str, Style<'_>)) {
     }
 }
 
+const LIST: &[&str; 2] = &[", ", " and "];
+
+/// What stands before item `index` of `count`.
+fn separator(
+    [between, before_last]: &[&'static str; 2],
+    index: usize,
+    count: usize,
+) -> &'static str {
+    match index {
+        0 => "",
+        _ if index + 1 == count => before_last,
+        _ => between,
+    }
+}
+
 impl Operand {
     pub fn code(text: impl Into<Str>) -> Self {
         Self::Code(text.into())
@@ -151,11 +175,14 @@ impl Operand {
 
     /// "a, b and c".
     pub fn list<T: Into<Operand>>(items: impl IntoIterator<Item = T>) -> Self {
-        Self::Joined(items.into_iter().map(Into::into).collect(), ", ", " and ")
+        Self::joined(items, LIST)
     }
 
-    pub fn joined<T: Into<Operand>>(items: impl IntoIterator<Item = T>, by: &'static str) -> Self {
-        Self::Joined(items.into_iter().map(Into::into).collect(), by, by)
+    pub fn joined<T: Into<Operand>>(
+        items: impl IntoIterator<Item = T>,
+        by: &'static [&'static str; 2],
+    ) -> Self {
+        Self::Joined(items.into_iter().map(Into::into).collect(), by)
     }
 
     /// "1 byte", "≥ 2 bytes".
@@ -172,7 +199,7 @@ impl Operand {
     }
 
     pub fn link(self, item: Item) -> Self {
-        Self::Link(Box::new(self), item)
+        Self::Link(Box::new((self, item)))
     }
 
     fn each_span(&mut self, visit: &mut dyn FnMut(&mut Span)) {
@@ -182,11 +209,11 @@ impl Operand {
                 visit(span);
                 inner.each_span(visit);
             }
-            Self::Link(inner, _) => inner.each_span(visit),
+            Self::Link(link) => link.0.each_span(visit),
             Self::Text(text) => text.each_span(visit),
             Self::Joined(items, ..) => items.iter_mut().for_each(|item| item.each_span(visit)),
-            Self::Number(_) | Self::Hex(_) | Self::Estimate(_) | Self::Words(_) | Self::Code(_) => {
-            }
+            Self::Number(_) | Self::Hex(_) | Self::Estimate(_) | Self::Doubts(_) => {}
+            Self::Words(_) | Self::Code(_) => {}
         }
     }
 
@@ -201,22 +228,23 @@ impl Operand {
             Self::Words(words) => emit(words, style, sink),
             Self::Code(code) => emit(code, Style { code: true, ..style }, sink),
             Self::Line(span) => {
-                let style = Style { span: Some(*span), ..style };
+                let style = Style { span: Some(span), ..style };
                 sink("line ", style);
                 Self::Number(span.line.into()).walk(style, sink);
             }
-            Self::At(inner, span) => inner.walk(Style { span: Some(*span), ..style }, sink),
-            Self::Link(inner, item) => inner.walk(Style { link: Some(item), ..style }, sink),
+            Self::At(inner, span) => inner.walk(Style { span: Some(span), ..style }, sink),
+            Self::Link(link) => link.0.walk(Style { link: Some(&link.1), ..style }, sink),
             Self::Text(text) => text.walk(style, sink),
-            Self::Joined(items, between, before_last) => {
+            Self::Doubts(doubts) => {
+                let count = doubts.bits().count_ones() as usize;
+                for (index, phrase) in doubts.phrases().enumerate() {
+                    emit(separator(LIST, index, count), style, sink);
+                    sink(phrase, style);
+                }
+            }
+            Self::Joined(items, by) => {
                 for (index, item) in items.iter().enumerate() {
-                    if index > 0 {
-                        emit(
-                            if index + 1 == items.len() { before_last } else { between },
-                            style,
-                            sink,
-                        );
-                    }
+                    emit(separator(by, index, items.len()), style, sink);
                     item.walk(style, sink);
                 }
             }
@@ -280,7 +308,7 @@ impl<'de> Deserialize<'de> for Text {
         Ok(if parts.is_empty() {
             Text::default()
         } else {
-            text!("{}", Operand::Joined(parts, "", ""))
+            text!("{}", Operand::joined(parts, &[""; 2]))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use wavestart_abi::usage::Measured;
+use wavestart_abi::usage::{Measured, Usage};
 use wavestart_abi::{Diagnostic, Span, Str};
 
 use crate::limits;
@@ -38,8 +38,8 @@ struct Setting {
 
 /// Each function's usage, from the `.set NAME.num_vgpr` family and the `codeLenInByte` and
 /// `LDSByteSize` comments of `text`, which is file number `file`. A value that cannot be worked out
-/// stays unknown, with a warning. The file's `.amdgcn_target` comes second, if it has one.
-pub fn usage(text: &str, file: u32) -> (HashMap<Str, Measured>, Option<Str>, Vec<Diagnostic>) {
+/// stays unknown, with a warning.
+pub fn usage(text: &str, file: u32) -> (Usage, Vec<Diagnostic>) {
     let mut symbols = Symbols::new(None);
     let (mut settings, mut function) = (Vec::new(), Str::default());
     let (mut target, mut faults) = (None, Vec::new());
@@ -91,7 +91,10 @@ pub fn usage(text: &str, file: u32) -> (HashMap<Str, Measured>, Option<Str>, Vec
         }
     }
     let warning = |fault| Diagnostic { severity: wavestart_abi::Severity::Warning, ..fault };
-    (found, target, faults.into_iter().take(limits::ERRORS).map(warning).collect())
+    (
+        Usage { found, found_for: target, ..Usage::default() },
+        faults.into_iter().take(limits::ERRORS).map(warning).collect(),
+    )
 }
 
 /// Follows a `.set`, and gives what it says about a function, if anything.
@@ -130,7 +133,7 @@ mod tests {
             .set .Lf.private_seg_size, 48
             .set .Lf.uses_vcc, 1
             .set amdgpu.max_num_vgpr, 50";
-        let (found, _, faults) = usage(text, 1);
+        let (Usage { found, .. }, faults) = usage(text, 1);
         let kernel = found["k x"];
         assert_eq!(
             (kernel.vgprs, kernel.scratch, kernel.uses_vcc),
@@ -145,12 +148,12 @@ mod tests {
         let link = |n| format!(".set f{n}.private_seg_size, 4+max(f{}.private_seg_size)\n", n + 1);
         let text: String =
             (0..50_000).map(link).chain([".set f50000.private_seg_size, 0".into()]).collect();
-        assert_eq!(usage(&text, 1).0["f0"].scratch, Some(200_000));
+        assert_eq!(usage(&text, 1).0.found["f0"].scratch, Some(200_000));
     }
 
     #[test]
     fn a_value_that_is_missing_or_circular_stays_unknown() {
-        let (found, _, faults) =
+        let (Usage { found, .. }, faults) =
             usage(".set k.num_vgpr, max(1, g.num_vgpr)\n.set k.num_agpr, 1+k.num_agpr", 1);
         assert_eq!((found["k"].vgprs, found["k"].agprs, faults.len()), (None, None, 2));
     }

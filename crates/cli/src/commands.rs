@@ -135,7 +135,7 @@ fn show_diff(diff: &Diff, format: Format, detail: Detail) -> Result<(), String> 
 
 pub fn decode(args: args::Decode) -> Outcome {
     let read = |words: &[&str]| {
-        let file = File { name: "words".into(), bytes: words.join("\n").into() };
+        let file = File::new("words", words.join("\n"));
         let input = Input::new(file, input::options(&args.target), &[])?;
         match input.analysis.input() {
             InputKind::Words => Ok(input),

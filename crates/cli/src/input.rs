@@ -108,7 +108,7 @@ pub fn options(target: &Target) -> Options {
 pub fn read(path: &Path) -> Result<File, String> {
     let name = path.display().to_string();
     let bytes = read_within_limit(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-    Ok(File { name, bytes })
+    Ok(File::new(name, bytes))
 }
 
 fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {

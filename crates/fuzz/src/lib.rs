@@ -31,7 +31,7 @@ pub fn ir(bytes: &[u8]) {
 /// The text is also a file that it can include, and the usage of a small module.
 pub fn assembly(bytes: &[u8]) {
     let mut including = Workspace::new("fuzz.s", bytes, Options::default());
-    including.files.push(File { name: "self.s".into(), bytes: bytes.into() });
+    including.files.push(File::new("self.s", bytes));
     workspace(&including);
 
     including.files[0].bytes = b"define amdgpu_kernel void @k() { ret void }".into();

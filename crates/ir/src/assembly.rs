@@ -37,9 +37,9 @@ fn numbered(name: &str) -> Option<(u8, u64, u64)> {
 }
 
 /// The lines of an assembly string that are more than blanks or a comment.
-pub fn count_statements(escaped: &str) -> u64 {
+pub fn count_statements(escaped: &str) -> u32 {
     let bytes = crate::lexer::unescape(escaped);
     let lines = bytes.split(|byte| *byte == b'\n');
     lines.filter(|line| line.trim_ascii().first().is_some_and(|first| *first != b';')).count()
-        as u64
+        as u32
 }

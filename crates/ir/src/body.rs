@@ -37,6 +37,13 @@ pub enum Opcode {
     Other,
 }
 
+impl Opcode {
+    /// Whether its result points into the same object as an operand.
+    pub fn derives(self) -> bool {
+        matches!(self, Self::Offset | Self::Bitcast | Self::SpaceCast | Self::Merge)
+    }
+}
+
 macro_rules! opcodes {
     ($($opcode:expr => $($word:literal)+;)+) => {
         const OPCODES: &[&str] = &[$($($word),+),+];
@@ -146,6 +153,7 @@ impl<'a> Code<'a> {
         self.blocks = 0;
     }
 
+    #[inline(always)]
     fn value(&mut self, name: &'a str, first_mention: Span) -> ValueId {
         let add = || {
             self.values.push(Value { name, origin: Origin::Missing, first_mention });
@@ -269,24 +277,19 @@ impl<'a> Module<'a> {
                 self.code.blocks += 1;
                 self.code.define(first.text, first.span, Origin::Block(self.code.blocks - 1))?;
             }
-            Kind::Word => self.instruction(first, None, lexer)?,
+            Kind::Word => self.instruction(first.text, first.span, None, lexer)?,
             Kind::Local => {
-                let (equals, word) = (lexer.next(), lexer.next());
+                lexer.skip_blanks();
+                let has_equals = lexer.byte() == Some(b'=');
+                lexer.at += usize::from(has_equals);
+                lexer.skip_blanks();
+                let (start, word) = (lexer.at, lexer.word());
                 let origin = Origin::Instruction(self.code.instructions.len() as u32);
                 let result = self.code.define(first.text, first.span, origin)?;
-                let gives_value = !matches!(
-                    opcode(word.text),
-                    Some(Opcode::Store | Opcode::Branch | Opcode::Exit)
-                );
-                if equals.kind != Kind::Mark(b'=') || word.kind != Kind::Word || !gives_value {
-                    return Err(error(
-                        first.span,
-                        text!(
-                            "Expected `=` and an instruction that gives a value after this name."
-                        ),
-                    ));
+                if !has_equals || word.is_empty() {
+                    return Err(no_value(first.span));
                 }
-                self.instruction(word, Some((result, first.span)), lexer)?;
+                self.instruction(word, lexer.since(start), Some((result, first.span)), lexer)?;
             }
             _ => return Err(error(first.span, text!("Expected an instruction or a label here."))),
         }
@@ -295,11 +298,17 @@ impl<'a> Module<'a> {
 
     fn instruction(
         &mut self,
-        word: Token<'a>,
+        word: &'a str,
+        span: Span,
         result: Option<(ValueId, Span)>,
         lexer: &mut Lexer<'a>,
     ) -> Parsed {
-        let known = opcode(word.text);
+        let known = opcode(word);
+        if let (Some((_, name)), Some(Opcode::Store | Opcode::Branch | Opcode::Exit)) =
+            (result, known)
+        {
+            return Err(no_value(name));
+        }
         let operands = Point { at: lexer.at as u32, line: lexer.line };
         let first_mention = self.code.mentions.len() as u32;
         let (code, symbols) = (&mut self.code, &mut self.symbols);
@@ -311,22 +320,22 @@ impl<'a> Module<'a> {
             };
             code.mentions.push(Mention { name, at: span.start });
         })?;
-        let has_operands = skimmed.end > word.span.end;
+        let has_operands = skimmed.end > span.end;
         if known.is_none() {
-            let meant = nearest(word.text, OPCODES.iter().copied());
+            let meant = nearest(word, OPCODES.iter().copied());
             if meant.is_some() || result.is_none() || !has_operands {
-                return Err(unknown(word.span, "instruction", word.text, meant.map(String::from)));
+                return Err(unknown(span, "instruction", word, meant.map(String::from)));
             }
             let reason = reason!(
                 UNKNOWN_NAME,
                 "LLVM 22 has no instruction {}. It is taken for a newer one that needs nothing of the ABI.",
-                Operand::code(word.text)
+                Operand::code(word)
             );
-            self.report(Diagnostic::warning(reason).at(word.span));
-        } else if !has_operands && word.text != "unreachable" {
+            self.report(Diagnostic::warning(reason).at(span));
+        } else if !has_operands && word != "unreachable" {
             return Err(error(
-                word.span,
-                text!("Expected the operands of {} after it.", Operand::code(word.text)),
+                span,
+                text!("Expected the operands of {} after it.", Operand::code(word)),
             ));
         }
         if !self.code.block_is_open() {
@@ -334,17 +343,21 @@ impl<'a> Module<'a> {
         }
         self.code.instructions.push(Instruction {
             opcode: known.unwrap_or(Opcode::Other),
-            span: Span { end: skimmed.end, ..result.map_or(word.span, |(_, span)| span) },
+            span: Span { end: skimmed.end, ..result.map_or(span, |(_, span)| span) },
             operands,
             skimmed,
             result: result.map(|(id, _)| id),
             mentions: first_mention..self.code.mentions.len() as u32,
             block: self.code.blocks - 1,
             ends_block: matches!(known, Some(Opcode::Branch | Opcode::Exit))
-                || matches!(word.text, "invoke" | "callbr"),
+                || matches!(word, "invoke" | "callbr"),
         });
         Ok(())
     }
+}
+
+fn no_value(name: Span) -> Box<Diagnostic> {
+    error(name, text!("Expected `=` and an instruction that gives a value after this name."))
 }
 
 pub fn is_number(name: &str) -> bool {

@@ -6,13 +6,12 @@ use wavestart_abi::{Span, text};
 
 use crate::assembly::{count_statements, named_registers};
 use crate::body::{Instruction, Name, Opcode};
-use crate::lexer::Kind;
-use crate::module::Module;
+use crate::lexer::{Kind, Point};
+use crate::module::{Module, Symbol};
 use crate::parser::{Parsed, Parser, error};
 use crate::reach::SideEffect;
 use crate::types::Type;
 
-#[derive(Clone, Copy)]
 pub enum Detail {
     None,
     /// `pointer` is the byte at which the address operand's value starts.
@@ -21,30 +20,31 @@ pub enum Detail {
         ordered: bool,
         pointer: u32,
     },
-    /// `count` is `None` when it is only known at run time.
-    Alloca {
-        ty: Type,
-        layout: Layout,
-        count: Option<u64>,
-    },
+    Alloca(Box<Alloca>),
     /// A cast to a flat pointer from this space.
     CastToFlat(u32),
     Call(Callee),
 }
 
-#[derive(Clone, Copy)]
+pub struct Alloca {
+    pub ty: Type,
+    pub layout: Layout,
+    /// `None` when it is only known at run time.
+    pub count: Option<u64>,
+}
+
 pub enum Callee {
     /// A symbol, and the byte at which its name starts.
-    Function(usize, u32),
+    Function(u32, u32),
     Intrinsic {
-        symbol: usize,
+        symbol: u32,
         intrinsic: Intrinsic,
         volatile: bool,
     },
     Assembly {
         side_effects: bool,
-        registers: NamedRegisters,
-        statements: u64,
+        registers: Box<NamedRegisters>,
+        statements: u32,
     },
     Indirect,
     /// The intrinsic that calls its first operand with every lane active.
@@ -81,7 +81,7 @@ impl Detail {
 
 impl<'a> Module<'a> {
     /// A parser that cannot run past an instruction's end.
-    pub fn parser_in(&self, instruction: &Instruction, point: crate::lexer::Point) -> Parser<'a> {
+    pub fn parser_in(&self, instruction: &Instruction, point: Point) -> Parser<'a> {
         Parser::new(&self.source[..instruction.span.end as usize], point)
     }
 
@@ -97,7 +97,7 @@ impl<'a> Module<'a> {
     }
 
     fn access(&mut self, instruction: &Instruction) -> Parsed<Detail> {
-        let rest = self.source[instruction.operands.at as usize..].trim_start();
+        let rest = self.source[instruction.operands.at as usize..].trim_ascii_start();
         let atomic = instruction.opcode == Opcode::Atomic;
         let ordered = atomic || rest.starts_with("volatile") || rest.starts_with("atomic");
         let point =
@@ -105,6 +105,12 @@ impl<'a> Module<'a> {
         let point = point.ok_or_else(|| {
             error(instruction.span, text!("Expected a comma and the address after this."))
         })?;
+        let mut named = self.code.mentions_of(instruction).iter().map(|mention| mention.at);
+        let pointer = named.find(|at| *at >= point.at).unwrap_or(point.at);
+        let spelling = &self.source[point.at as usize..pointer as usize];
+        if let Some(&space) = self.address_spaces.get(spelling) {
+            return Ok(Detail::Access { space, ordered, pointer });
+        }
         let mut parser = self.parser_in(instruction, point);
         while atomic && !parser.at_type() && parser.take(Kind::Word).is_some() {}
         let start = parser.token.span;
@@ -115,6 +121,9 @@ impl<'a> Module<'a> {
             })?;
         if matches!(parser.token.kind, Kind::End | Kind::Mark(b',')) {
             return Err(parser.expected("the address"));
+        }
+        if parser.token.span.start == pointer && !atomic {
+            self.address_spaces.insert(spelling, space);
         }
         Ok(Detail::Access { space, ordered, pointer: parser.token.span.start })
     }
@@ -138,7 +147,7 @@ impl<'a> Module<'a> {
             return Err(parser.expected(text!("`,`")));
         }
         layout.size = layout.size.saturating_mul(count.unwrap_or(1));
-        Ok(Detail::Alloca { ty, layout, count })
+        Ok(Detail::Alloca(Box::new(Alloca { ty, layout, count })))
     }
 
     /// Reads `TYPE VALUE to TYPE`.
@@ -177,7 +186,7 @@ impl<'a> Module<'a> {
                 parser.expect_kind(Kind::String, "the constraints in quotes")?.text,
             );
             parser.expect(b'(')?;
-            return Ok(Callee::Assembly { side_effects, registers, statements });
+            return Ok(Callee::Assembly { side_effects, registers: registers.into(), statements });
         }
         let callee = parser.token;
         match (callee.kind, callee.text) {
@@ -196,15 +205,14 @@ impl<'a> Module<'a> {
         let named =
             self.code.mentions_of(instruction).iter().find_map(|mention| match mention.name {
                 Name::Global(symbol) if mention.at >= callee.span.start => {
-                    Some((symbol as usize, mention.at))
+                    Some((symbol, mention.at))
                 }
                 _ => None,
             });
         let Some((symbol, at)) = named else { return Ok(Callee::Indirect) };
-        Ok(match self.symbols.all[symbol].intrinsic {
-            Some(_) if self.symbols.all[symbol].name.starts_with("llvm.amdgcn.call.whole.wave") => {
-                Callee::WholeWave
-            }
+        let Symbol { name, intrinsic, .. } = self.symbols.all[symbol as usize];
+        Ok(match intrinsic {
+            Some(_) if name.starts_with("llvm.amdgcn.call.whole.wave") => Callee::WholeWave,
             Some(intrinsic) => {
                 let arguments = &self.source
                     [..instruction.skimmed.after_brackets.map_or(0, |point| point.at as usize)];

@@ -86,7 +86,7 @@ impl<'a> Module<'a> {
         let mut facts = self.sites(&details, &reach);
         let mut to_objects = Vec::new();
         let reads_hidden = facts.body.site(Effect::Reads(Implicit::HiddenArguments)).is_some();
-        if reads_hidden || details.iter().any(|detail| matches!(detail, Detail::Alloca { .. })) {
+        if reads_hidden || details.iter().any(|detail| matches!(detail, Detail::Alloca(_))) {
             to_objects = Pointers::new(self.source, &self.code, &mut self.types, &details, &reach)
                 .follow_all(&mut facts.body);
         }
@@ -150,7 +150,7 @@ impl<'a> Module<'a> {
                 Detail::CastToFlat(from) => note_cast(&mut body, from, site),
                 Detail::Call(Callee::Intrinsic { symbol, intrinsic, .. }) => {
                     intrinsic.effect.into_iter().for_each(|effect| body.note(effect, site));
-                    let name = self.symbols.all[symbol].name;
+                    let name = self.symbols.all[symbol as usize].name;
                     // The name of an overloaded intrinsic lists its pointers' address spaces.
                     let mut spaces = name.split('.').filter_map(|part| {
                         part.strip_prefix('p')?.split(char::is_alphabetic).next()?.parse().ok()
@@ -170,18 +170,18 @@ impl<'a> Module<'a> {
                         _ => {}
                     }
                 }
-                Detail::Call(Callee::Assembly { registers, statements, .. }) => {
+                Detail::Call(Callee::Assembly { ref registers, statements, .. }) => {
                     body.note(Effect::Assembly, site);
-                    body.assembly_statements += statements;
+                    body.assembly_statements += u64::from(statements);
                     body.assembly.extend(
-                        (registers != NamedRegisters::default()).then_some((registers, site)),
+                        (**registers != NamedRegisters::default()).then_some((**registers, site)),
                     );
                 }
                 Detail::Call(
-                    callee @ (Callee::Function(..) | Callee::Indirect | Callee::WholeWave),
+                    ref callee @ (Callee::Function(..) | Callee::Indirect | Callee::WholeWave),
                 ) => {
-                    let named = if let Callee::Function(symbol, at) = callee {
-                        Some((symbol, at))
+                    let named = if let Callee::Function(symbol, at) = *callee {
+                        Some((symbol as usize, at))
                     } else {
                         None
                     };
@@ -230,7 +230,7 @@ impl<'a> Module<'a> {
             }
         }
         self.code.instructions = instructions;
-        calls.kept.shrink_to_fit();
+        body.effects.shrink_to_fit();
         Facts { body, calls: calls.kept, globals: globals.kept }
     }
 
@@ -265,7 +265,6 @@ fn note_access(body: &mut Body, space: u32, site: Site) {
     match space {
         space::FLAT => body.note(Effect::FlatAccess, site),
         space::GLOBAL => body.note(Effect::GlobalAccess, site),
-
         _ => {}
     }
 }

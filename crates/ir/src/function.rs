@@ -11,7 +11,7 @@ use crate::module::{Definition, Module};
 use crate::parser::{Parsed, unknown};
 use crate::types::Type;
 
-/// A function whose types, groups and callees may be defined further on.
+/// The function that is being read.
 pub struct Draft<'a> {
     pub name: Token<'a>,
     pub span: Span,
@@ -70,7 +70,7 @@ impl<'a> Module<'a> {
         let (convention, replaceable) = self.before_return_type()?;
         self.types.parse(&mut self.parser)?;
         let name = self.parser.expect_kind(Kind::Global, "the function's name")?;
-        self.symbols.define(name, Definition::Function(self.functions.len()))?;
+        self.symbols.define(name, Definition::Function(self.functions.count()))?;
         let mut draft = Draft {
             name,
             span: keyword.span,
@@ -90,10 +90,7 @@ impl<'a> Module<'a> {
         let read = read.and_then(|()| if defines { self.body(&mut draft) } else { Ok(()) });
         draft.broken |= read.is_err();
         draft.span = keyword.span.to(self.parser.last);
-        if !matches!(convention, Convention::Entry(_)) {
-            draft.parameters = Vec::new();
-        }
-        self.functions.push(draft);
+        self.functions.add(draft);
         read
     }
 
@@ -181,9 +178,12 @@ impl<'a> Module<'a> {
                 parser.expect(b')')?;
             } else {
                 let word = parser.word();
-                let slip = nearest(word, ["inreg", "byref", "align", "addrspace"])
-                    .filter(|meant| *meant != word);
-                if let Some(meant) = slip {
+                let may_be_slip =
+                    !matches!(word, "" | "inreg" | "noundef" | "readonly" | "captures");
+                let known = ["inreg", "byref", "align", "addrspace"];
+                if may_be_slip
+                    && let Some(meant) = nearest(word, known).filter(|meant| *meant != word)
+                {
                     return Err(unknown(
                         parser.token.span,
                         "parameter attribute",

@@ -87,9 +87,22 @@ impl<'a> Lexer<'a> {
         self.at += length;
     }
 
+    #[inline(always)]
     pub fn skip_blanks(&mut self) {
+        while self.byte() == Some(b' ') {
+            self.at += 1;
+        }
+        if self.byte().is_some_and(|byte| byte < b' ' || byte == b';' || byte == b'/') {
+            self.skip_lines_and_comments();
+        }
+    }
+
+    fn skip_lines_and_comments(&mut self) {
         loop {
             match self.byte() {
+                Some(b'\n') if self.rest().starts_with(b"\n  ") => {
+                    (self.at, self.line) = (self.at + 3, self.line + 1)
+                }
                 Some(b' ' | b'\t' | b'\r' | 0x0c) => self.at += 1,
                 Some(b'\n') => (self.at, self.line) = (self.at + 1, self.line + 1),
                 Some(b';') => self.skip_line(),
@@ -99,7 +112,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn word(&mut self) -> &'a str {
+    #[inline(always)]
+    pub fn word(&mut self) -> &'a str {
         let start = self.at;
         let rest = self.rest();
         self.at += rest.iter().position(|byte| !IN_NAME[usize::from(*byte)]).unwrap_or(rest.len());
@@ -126,9 +140,15 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads the name after the sigil that is here.
+    #[inline(always)]
     pub fn name(&mut self) -> Option<&'a str> {
         self.at += 1;
         if self.byte() == Some(b'"') { self.string() } else { Some(self.word()) }
+    }
+
+    /// The span from `start` to here, which is on this line.
+    pub fn since(&self, start: usize) -> Span {
+        Span { file: 0, start: start as u32, end: self.at as u32, line: self.line }
     }
 
     pub fn next(&mut self) -> Token<'a> {

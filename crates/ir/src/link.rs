@@ -1,7 +1,5 @@
 //! Once the whole module is read, joins names to their definitions and builds the program.
 
-use std::sync::Arc;
-
 use wavestart_abi::diagnostic::{nearest, suggestion};
 use wavestart_abi::intrinsic::{self, UNKNOWN_INTRINSIC};
 use wavestart_abi::program::{
@@ -14,12 +12,62 @@ use wavestart_abi::{Diagnostic, Operand, Span, Str, reason, text};
 
 use crate::Unpacker;
 use crate::body::is_number;
-use crate::facts::Facts;
+use crate::facts::{CallKind, Facts};
 use crate::function::{Draft, DraftParameter};
 use crate::lexer::{Token, unescape, unescaped};
 use crate::metadata::Tuple;
 use crate::module::{Definition, Module, Shared};
 use crate::parser::{Parsed, error, respell, unknown};
+
+/// The functions so far, and what they name that may be defined further on. Each list holds the
+/// index of the function that an item is in.
+#[derive(Default)]
+pub struct Functions<'a> {
+    all: Vec<Function>,
+    groups: Vec<(usize, Token<'a>)>,
+    signatures: Vec<(usize, Signature<'a>)>,
+    calls: Vec<(usize, CallKind<'a>, Site)>,
+    globals: Vec<(usize, usize, Site)>,
+}
+
+/// What only an entry point needs of its header.
+struct Signature<'a> {
+    parameters: Box<[DraftParameter<'a>]>,
+    attachments: Box<[(&'a str, Token<'a>)]>,
+}
+
+impl<'a> Functions<'a> {
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn add(&mut self, draft: Draft<'a>) {
+        let (index, name) = (self.all.len(), unescaped(draft.name.text));
+        let name = name.strip_prefix('\u{1}').map_or(name.clone(), Str::from);
+        let mut function = Function {
+            span: draft.span,
+            attributes_end: draft.attributes_end,
+            replaceable: draft.replaceable,
+            broken: draft.broken,
+            ..Function::new(name, draft.name.span, draft.convention)
+        };
+        if !draft.attributes.is_empty() {
+            function.attributes.add(draft.attributes.into());
+        }
+        self.groups.extend(draft.groups.into_iter().map(|group| (index, group)));
+        if function.stage().is_some() {
+            let (parameters, attachments) = (draft.parameters.into(), draft.attachments.into());
+            self.signatures.push((index, Signature { parameters, attachments }));
+        }
+        if let Some(Facts { mut body, calls, globals }) = draft.facts {
+            body.calls.reserve_exact(calls.len());
+            function.body = Some(body);
+            self.calls.extend(calls.into_iter().map(|(kind, site)| (index, kind, site)));
+            self.globals.extend(globals.into_iter().map(|(symbol, site)| (index, symbol, site)));
+        }
+        self.all.push(function);
+    }
+}
 
 impl<'a> Module<'a> {
     pub fn link(mut self, unpack: Unpacker) -> (Program, Vec<Diagnostic>) {
@@ -28,12 +76,18 @@ impl<'a> Module<'a> {
         for variable in std::mem::take(&mut self.variables) {
             program.variables.push(self.variable(variable));
         }
-        let drafts = std::mem::take(&mut self.functions);
-        let mut facts = Vec::with_capacity(drafts.len());
-        program.functions.reserve_exact(drafts.len());
-        for mut draft in drafts {
-            facts.push(draft.facts.take());
-            program.functions.push(self.header(draft));
+        let Functions { all, groups, signatures, calls, globals } =
+            std::mem::take(&mut self.functions);
+        program.functions = all;
+        for (index, group) in groups {
+            match self.groups.get(group.text) {
+                Some(attributes) => program.functions[index].attributes.add(attributes.clone()),
+                None => self.missing_group(group),
+            }
+        }
+        for (index, signature) in signatures {
+            let described = self.describe_entry(&signature, &mut program.functions[index]);
+            program.functions[index].broken |= self.reported(described).is_none();
         }
         // The assembler gives a function that has only a number a name.
         let unnamed = program.functions.iter_mut().filter(|function| {
@@ -46,12 +100,11 @@ impl<'a> Module<'a> {
             function.name = smol_str::format_smolstr!("__unnamed_{number}")
         });
         self.check_symbols(&mut program);
-        for (index, facts) in facts.into_iter().enumerate() {
-            if let Some(facts) = facts {
-                let (body, whole) = self.resolve(facts, &mut program);
-                program.functions[index].body = Some(body);
-                program.functions[index].broken |= !whole;
-            }
+        for (user, symbol, site) in globals {
+            self.link_global(&mut program.functions[user], symbol, site);
+        }
+        for (caller, kind, site) in calls {
+            self.link_call(&mut program, caller, kind, site);
         }
         for kernel in self.structors.iter().map(structor_kernel) {
             if program.functions.iter().all(|function| function.name != kernel.name) {
@@ -103,39 +156,6 @@ impl<'a> Module<'a> {
         }
     }
 
-    fn header(&mut self, draft: Draft<'a>) -> Function {
-        let name = unescaped(draft.name.text);
-        let mut function = Function {
-            name: name.strip_prefix('\u{1}').map_or(name.clone(), Str::from),
-            name_span: draft.name.span,
-            span: draft.span,
-            convention: draft.convention,
-            attributes: Attributes::default(),
-            attributes_end: draft.attributes_end,
-            parameters: Vec::new(),
-            body: None,
-            replaceable: draft.replaceable,
-            address_taken: false,
-            required_workgroup_size: None,
-            workgroup_size_hint: None,
-            broken: draft.broken,
-        };
-        if !draft.attributes.is_empty() {
-            function.attributes.0.push(draft.attributes.as_slice().into());
-        }
-        for group in &draft.groups {
-            match self.groups.get(group.text) {
-                Some(attributes) => function.attributes.0.push(attributes.clone()),
-                None => self.missing_group(*group),
-            }
-        }
-        if function.stage().is_some() {
-            let described = self.describe_entry(&draft, &mut function);
-            function.broken |= self.reported(described).is_none();
-        }
-        function
-    }
-
     /// LLVM takes a group that is not defined as empty, so this is only a warning.
     fn missing_group(&mut self, group: Token<'a>) {
         let meant = nearest(group.text, self.groups.keys().copied().take(1000))
@@ -146,9 +166,9 @@ impl<'a> Module<'a> {
         self.report(Diagnostic { severity: wavestart_abi::Severity::Warning, ..diagnostic });
     }
 
-    fn describe_entry(&mut self, draft: &Draft<'a>, function: &mut Function) -> Parsed {
+    fn describe_entry(&mut self, signature: &Signature<'a>, function: &mut Function) -> Parsed {
         let attached = |kind: &str| {
-            let node = draft.attachments.iter().find(|(attached, _)| *attached == kind);
+            let node = signature.attachments.iter().find(|(attached, _)| *attached == kind);
             node.map(|(_, node)| self.metadata.tuple(*node)).transpose()
         };
         function.required_workgroup_size =
@@ -157,7 +177,8 @@ impl<'a> Module<'a> {
         let (names, types) = (attached("kernel_arg_name")?, attached("kernel_arg_type")?);
         let (base_types, qualifiers) =
             (attached("kernel_arg_base_type")?, attached("kernel_arg_type_qual")?);
-        for (index, parameter) in draft.parameters.iter().enumerate() {
+        function.parameters.reserve_exact(signature.parameters.len());
+        for (index, parameter) in signature.parameters.iter().enumerate() {
             let listed = |tuple: &Option<Tuple<'a>>| {
                 tuple.as_ref()?.values.get(index)?.string().map(unescaped)
             };
@@ -252,65 +273,54 @@ impl<'a> Module<'a> {
         (Definition::Other, true)
     }
 
-    /// The body, and whether all that it names is defined.
-    fn resolve(
-        &mut self,
-        Facts { mut body, calls, globals }: Facts<'a>,
-        program: &mut Program,
-    ) -> (Body, bool) {
-        let mut whole = true;
-        for (symbol, site) in globals {
-            match self.definition(symbol).0 {
-                Definition::Shared(variable) => body.variables.push((variable, site)),
-                definition => {
-                    whole &= !matches!(definition, Definition::Missing | Definition::Faulty)
-                }
-            }
+    fn link_global(&self, user: &mut Function, symbol: usize, site: Site) {
+        match (self.definition(symbol).0, &mut user.body) {
+            (Definition::Shared(variable), Some(body)) => body.variables.push((variable, site)),
+            (Definition::Missing | Definition::Faulty, _) => user.broken = true,
+            _ => {}
         }
-        body.calls.reserve_exact(calls.len());
-        for (kind, mut site) in calls {
-            let (definition, through_alias) =
-                kind.callee.map_or((Definition::Other, false), |symbol| self.definition(symbol));
-            whole &= definition != Definition::Missing;
-            let callee =
-                if let Definition::Function(index) = definition { Some(index) } else { None };
-            let function = callee.map(|index| &program.functions[index]);
-            let at_site = |key: &str| {
-                kind.attributes.split_whitespace().any(|word| match word.strip_prefix('#') {
-                    Some(group) => self
-                        .groups
-                        .get(group)
-                        .is_some_and(|group| group.iter().any(|attribute| attribute.key == key)),
-                    None => word == key,
-                })
-            };
-            let either = |key: &str| {
-                at_site(key) || function.is_some_and(|function| function.attributes.has(key))
-            };
-            if ["readnone", "readonly", "memory"].into_iter().any(either) && either("willreturn") {
-                site.reach = site.reach.min(Reach::Likely);
-            }
-            let asked = !through_alias && either("alwaysinline") && !at_site("noinline");
-            let definition = function.map(|function| function.span);
-            if function.is_some_and(|function| function.name == "printf")
-                && !at_site("nobuiltin")
-                && self.lowers_printf(callee, program)
-            {
-                program.printf.get_or_insert(site.span);
-            }
-            let inlined = asked
-                && definition
-                    .is_some_and(|definition| self.agrees_with_callee(site.span, definition));
-            body.calls.push(Call { callee, site, tail: kind.tail, through_alias, inlined });
-        }
-        (body, whole)
     }
 
-    /// `llc` turns calls to an undefined `printf` into writes to a buffer.
-    fn lowers_printf(&self, callee: Option<usize>, program: &Program) -> bool {
-        callee.is_some_and(|index| {
-            !self.source[program.functions[index].span.start as usize..].starts_with("define")
-        })
+    fn link_call(
+        &mut self,
+        program: &mut Program,
+        caller: usize,
+        kind: CallKind<'a>,
+        mut site: Site,
+    ) {
+        let (definition, through_alias) =
+            kind.callee.map_or((Definition::Other, false), |symbol| self.definition(symbol));
+        let callee = if let Definition::Function(index) = definition { Some(index) } else { None };
+        let function = callee.map(|index| &program.functions[index]);
+        let at_site = |key: &str| {
+            kind.attributes.split_whitespace().any(|word| match word.strip_prefix('#') {
+                Some(group) => self
+                    .groups
+                    .get(group)
+                    .is_some_and(|group| group.iter().any(|attribute| attribute.key == key)),
+                None => word == key,
+            })
+        };
+        let either = |key: &str| {
+            at_site(key) || function.is_some_and(|function| function.attributes.has(key))
+        };
+        if ["readnone", "readonly", "memory"].into_iter().any(either) && either("willreturn") {
+            site.reach = site.reach.min(Reach::Likely);
+        }
+        // `llc` turns calls to an undefined `printf` into writes to a buffer.
+        let is_printf = |function: &Function| function.name == "printf" && function.body.is_none();
+        if function.is_some_and(is_printf) && !at_site("nobuiltin") {
+            program.printf.get_or_insert(site.span);
+        }
+        let inlined = !through_alias
+            && either("alwaysinline")
+            && !at_site("noinline")
+            && function.is_some_and(|callee| self.agrees_with_callee(site.span, callee.span));
+        let caller = &mut program.functions[caller];
+        caller.broken |= definition == Definition::Missing;
+        if let Some(body) = &mut caller.body {
+            body.calls.push(Call { callee, site, tail: kind.tail, through_alias, inlined });
+        }
     }
 
     fn named_metadata(&mut self, program: &mut Program, unpack: Unpacker) -> Parsed {
@@ -371,24 +381,12 @@ fn structor_kernel(list: &Token<'_>) -> Function {
         through_alias: false,
         inlined: false,
     };
+    let name =
+        if list.text.ends_with("ctors") { "amdgcn.device.init" } else { "amdgcn.device.fini" };
     Function {
-        name: if list.text.ends_with("ctors") {
-            "amdgcn.device.init"
-        } else {
-            "amdgcn.device.fini"
-        }
-        .into(),
-        name_span: span,
-        span,
-        convention: Convention::Entry(Stage::Kernel),
-        attributes: Attributes(vec![Arc::from([one_work_item])]),
-        attributes_end: span.after(),
-        parameters: Vec::new(),
+        attributes: Attributes::of([one_work_item].into()),
         body: Some(Body { calls: vec![call], ..Body::default() }),
         replaceable: true,
-        address_taken: false,
-        required_workgroup_size: None,
-        workgroup_size_hint: None,
-        broken: false,
+        ..Function::new(name.into(), span, Convention::Entry(Stage::Kernel))
     }
 }

@@ -11,8 +11,9 @@ use wavestart_abi::{Diagnostic, Operand, Span, reason, text};
 
 use crate::attributes;
 use crate::body::Code;
-use crate::function::Draft;
+
 use crate::lexer::{Kind, Lexer, Point, Token};
+use crate::link::Functions;
 use crate::metadata::Metadata;
 use crate::parser::{Parsed, Parser, TOP_LEVEL_WORDS, error, unknown};
 use crate::skim::skim;
@@ -75,7 +76,7 @@ pub struct Module<'a> {
     pub types: Types<'a>,
     pub symbols: Symbols<'a>,
     pub metadata: Metadata<'a>,
-    pub functions: Vec<Draft<'a>>,
+    pub functions: Functions<'a>,
     pub variables: Vec<Shared<'a>>,
     pub groups: FxHashMap<&'a str, Arc<[Attribute]>>,
     pub triple: Option<Said>,
@@ -83,6 +84,8 @@ pub struct Module<'a> {
     pub structors: Vec<Token<'a>>,
     /// The body being read. It is kept so that the next one reuses its memory.
     pub code: Code<'a>,
+    /// The address space of each spelling of a pointer type, since most loads repeat one.
+    pub address_spaces: FxHashMap<&'a str, u32>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -128,12 +131,13 @@ impl<'a> Module<'a> {
             types: Types::default(),
             symbols: Symbols::default(),
             metadata: Metadata::new(source),
-            functions: Vec::new(),
+            functions: Functions::default(),
             variables: Vec::new(),
             groups: FxHashMap::default(),
             triple: None,
             structors: Vec::new(),
             code: Code::default(),
+            address_spaces: FxHashMap::default(),
             diagnostics: Vec::new(),
         }
     }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use wavestart_abi::attribute::Implicit;
 use wavestart_abi::intrinsic::Role;
-use wavestart_abi::program::{Body, Effect, HiddenAccess, Layout, Reach, Site, StackObject};
+use wavestart_abi::program::{Body, Effect, HiddenAccess, Reach, Site, StackObject};
 
-use crate::body::{Code, Instruction, Name, Opcode, ValueId};
-use crate::detail::{Callee, Detail};
+use crate::body::{Code, Instruction, Mention, Name, Opcode, Origin, ValueId};
+use crate::detail::{Alloca, Callee, Detail};
 use crate::lexer::{Kind, Point, unescaped};
 use crate::parser::Parser;
 use crate::types::{Scalar, Step, Type, Types};
@@ -59,18 +59,22 @@ impl<'a, 'b> Pointers<'a, 'b> {
     ) -> Self {
         // Only what can be a pointer into an object is worth indexing.
         let mut may_point = vec![false; code.values.len()];
-        for (instruction, detail) in code.instructions.iter().zip(details) {
-            let derives = matches!(
-                instruction.opcode,
-                Opcode::Alloca
-                    | Opcode::Offset
-                    | Opcode::Bitcast
-                    | Opcode::SpaceCast
-                    | Opcode::Merge
-            );
-            if let Some(result) = instruction.result.filter(|_| derives || reads_hidden(detail)) {
-                may_point[result as usize] = true;
-            }
+        for (index, (instruction, detail)) in (0..).zip(code.instructions.iter().zip(details)) {
+            let Some(result) = instruction.result else { continue };
+            let may_lead_there = |mention: &Mention| match mention.name {
+                Name::Local(value) => {
+                    may_point[value as usize]
+                        || matches!(code.values[value as usize].origin, Origin::Instruction(later) if later > index)
+                }
+                Name::Global(_) => false,
+            };
+            may_point[result as usize] = match instruction.opcode {
+                Opcode::Alloca => true,
+                opcode if opcode.derives() => {
+                    code.mentions_of(instruction).iter().any(may_lead_there)
+                }
+                _ => reads_hidden(detail),
+            };
         }
         let mut uses = Vec::new();
         for (index, instruction) in (0..).zip(&code.instructions) {
@@ -90,10 +94,8 @@ impl<'a, 'b> Pointers<'a, 'b> {
     /// Returns, for each instruction, whether it uses a stack object.
     pub fn follow_all(mut self, body: &mut Body) -> Vec<bool> {
         for (index, detail) in self.details.iter().enumerate() {
-            match *detail {
-                Detail::Alloca { ty, layout, count } => {
-                    body.objects.push(self.stack_object(index, ty, layout, count))
-                }
+            match detail {
+                Detail::Alloca(alloca) => body.objects.push(self.stack_object(index, alloca)),
                 _ if reads_hidden(detail) => self.hidden_accesses(index, &mut body.hidden_accesses),
                 _ => {}
             }
@@ -110,11 +112,11 @@ impl<'a, 'b> Pointers<'a, 'b> {
     }
 
     fn classify(&self, user: usize, at: u32) -> Use {
-        match (self.details[user], self.code.instructions[user].opcode) {
-            (Detail::Access { ordered, pointer, .. }, _) if pointer == at => {
+        match (&self.details[user], self.code.instructions[user].opcode) {
+            (&Detail::Access { ordered, pointer, .. }, _) if pointer == at => {
                 Use::Access { ordered }
             }
-            (Detail::Call(Callee::Intrinsic { intrinsic, volatile, .. }), _) => {
+            (&Detail::Call(Callee::Intrinsic { intrinsic, volatile, .. }), _) => {
                 match intrinsic.role {
                     Role::Lifetime => Use::Lifetime,
                     Role::Hint => Use::Hint,
@@ -122,9 +124,7 @@ impl<'a, 'b> Pointers<'a, 'b> {
                     _ => Use::Escapes,
                 }
             }
-            (_, Opcode::Offset | Opcode::Bitcast | Opcode::SpaceCast | Opcode::Merge) => {
-                Use::Derives
-            }
+            (_, opcode) if opcode.derives() => Use::Derives,
             (_, Opcode::Compare) => Use::Compares,
             _ => Use::Escapes,
         }
@@ -245,13 +245,7 @@ impl<'a, 'b> Pointers<'a, 'b> {
         }
     }
 
-    fn stack_object(
-        &mut self,
-        root: usize,
-        ty: Type,
-        layout: Layout,
-        count: Option<u64>,
-    ) -> StackObject {
+    fn stack_object(&mut self, root: usize, &Alloca { ty, layout, count }: &Alloca) -> StackObject {
         let instruction = &self.code.instructions[root];
         let element = self
             .types

@@ -1,6 +1,7 @@
 //! Runs to the end of a statement without parsing it, noting only the names that it mentions.
 
 use wavestart_abi::{Span, text};
+use wide::u8x16;
 
 use crate::lexer::{Kind, Lexer, Point};
 use crate::parser::{Parsed, Parser, error, unclosed};
@@ -18,18 +19,28 @@ pub struct Skimmed {
     pub has_constant_cast: bool,
 }
 
-static NOTABLE: [bool; 256] = {
-    let (mut table, mut index) = ([false; 256], 0);
-    let notable = b"%@\";\n()[]{}<>,=/";
-    while index < notable.len() {
-        table[notable[index] as usize] = true;
-        index += 1;
+/// A number of bytes at the start that are all letters, digits or spaces. It falls short only near
+/// the end of the text.
+#[inline(always)]
+fn plain_run(bytes: &[u8]) -> usize {
+    let within =
+        |bytes: u8x16, low, high: u8| (bytes - u8x16::splat(low)).simd_le(u8x16::splat(high - low));
+    let mut length = 0;
+    for chunk in bytes.as_chunks().0.iter().copied().map(u8x16::from_array) {
+        let letters = within(chunk | u8x16::splat(0x20), b'a', b'z');
+        let plain = letters | within(chunk, b'0', b'9') | within(chunk, b' ', b'!');
+        let run = plain.to_bitmask().trailing_ones() as usize;
+        length += run;
+        if run < 16 {
+            break;
+        }
     }
-    table
-};
+    length
+}
 
 /// Skims to the statement's last newline, or to the `}` that closes its function. `mention` gets
 /// each name with its sigil.
+#[inline(always)]
 pub fn skim<'a>(
     lexer: &mut Lexer<'a>,
     mut mention: impl FnMut(u8, &'a str, Span),
@@ -38,8 +49,7 @@ pub fn skim<'a>(
     let mut skimmed = Skimmed::default();
     let (mut depth, mut outermost) = (0_usize, Span::default());
     loop {
-        let rest = lexer.rest();
-        lexer.at += rest.iter().position(|byte| NOTABLE[usize::from(*byte)]).unwrap_or(rest.len());
+        lexer.at += plain_run(lexer.rest());
         let (at, line) = (lexer.at, lexer.line);
         let since = |end: usize| Span { file: 0, start: at as u32, end: end as u32, line };
         let after = Some(Point { at: at as u32 + 1, line });
@@ -77,8 +87,7 @@ pub fn skim<'a>(
                 lexer.skip_blanks();
                 continue;
             }
-            Some(b',' | b'=' | b'/') => {}
-            end => {
+            end @ (None | Some(b';' | b'\n' | b'}')) => {
                 let before = bytes[..at].trim_ascii_end();
                 skimmed.end = before.len() as u32;
                 let mut next = *lexer;
@@ -100,17 +109,23 @@ pub fn skim<'a>(
                     )),
                 };
             }
+            Some(_) => {}
         }
         lexer.at += 1;
     }
 }
 
 /// Whether the line that starts at `next` belongs to the statement before it.
+#[inline(always)]
 fn continues(next: Lexer<'_>, wants_more: bool) -> bool {
+    (wants_more || next.byte() != Some(b'%')) && may_continue(next, wants_more)
+}
+
+fn may_continue(next: Lexer<'_>, wants_more: bool) -> bool {
     const CONTINUATIONS: [&[u8]; 5] = [b"to ", b"unwind ", b"cleanup", b"catch ", b"filter "];
     match next.byte() {
         None => false,
-        Some(b'%' | b'!' | b'}') if !wants_more => false,
+        Some(b'!' | b'}') if !wants_more => false,
         Some(b'a'..=b'z') if !wants_more => {
             CONTINUATIONS.iter().any(|word| next.rest().starts_with(word)) && !at_label(next)
         }

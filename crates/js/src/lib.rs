@@ -57,7 +57,7 @@ impl Opened {
             return Err(JsError::new(&format!("no setting is called `{name}`")));
         }
         let marked: Vec<_> = files.iter().map(|file| file.marked).collect();
-        let files = files.into_iter().map(|Source { name, bytes, .. }| File { name, bytes });
+        let files = files.into_iter().map(|Source { name, bytes, .. }| File::new(name, bytes));
         let workspace = Workspace { files: files.collect(), options: settings.options };
         let analysis = workspace.analyze();
         let mut summary = analysis.summary();

@@ -9,26 +9,26 @@ pub fn is_active(character: char) -> bool {
         || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Whether the text is all printable ASCII. It takes eight bytes at a time.
-fn is_plain(text: &str) -> bool {
+/// Whether eight bytes are all printable ASCII.
+fn is_plain(word: &[u8; 8]) -> bool {
     const ONES: u64 = u64::MAX / 255;
     // A byte's top bit ends up set if it is below a space or above a tilde.
-    let outside = |word: &[u8; 8]| {
-        let word = u64::from_ne_bytes(*word);
-        (word.wrapping_sub(0x20 * ONES) | word.wrapping_add(ONES) | word) & (0x80 * ONES)
-    };
-    let bytes = text.as_bytes();
-    match bytes.last_chunk() {
-        Some(last) => {
-            bytes.as_chunks().0.iter().fold(outside(last), |seen, word| seen | outside(word)) == 0
-        }
-        None => bytes.iter().all(|byte| matches!(byte, b' '..=b'~')),
-    }
+    let word = u64::from_ne_bytes(*word);
+    (word.wrapping_sub(0x20 * ONES) | word.wrapping_add(ONES) | word) & (0x80 * ONES) == 0
 }
 
 /// Whether any character [is active](is_active).
 pub fn holds_active(text: &str) -> bool {
-    !is_plain(text) && text.contains(is_active)
+    let active_at = |at: usize| {
+        text[text.floor_char_boundary(at)..text.ceil_char_boundary(at + 8)].contains(is_active)
+    };
+    let bytes = text.as_bytes();
+    let Some(last) = bytes.last_chunk() else {
+        return !bytes.iter().all(|byte| matches!(byte, b' '..=b'~')) && active_at(0);
+    };
+    let mut words = bytes.as_chunks().0.iter().enumerate();
+    words.any(|(index, word)| !is_plain(word) && active_at(8 * index))
+        || !is_plain(last) && active_at(bytes.len() - 8)
 }
 
 /// One line that does nothing but show: control characters become escapes such as `\u{1b}`.
@@ -72,10 +72,10 @@ mod tests {
 
     #[test]
     fn every_character_is_judged_at_every_place() {
-        for character in '\0'..='\u{ff}' {
+        for character in ('\0'..='\u{ff}').chain('\u{2020}'..='\u{2030}') {
             for (before, after) in (0..18).flat_map(|before| [(before, 0), (before, 9)]) {
                 let text = format!("{}{character}{}", " ".repeat(before), "~".repeat(after));
-                assert_eq!(is_plain(&text), matches!(character, ' '..='~'), "{text:?}");
+                assert_eq!(holds_active(&text), is_active(character), "{text:?}");
             }
         }
     }

@@ -1,25 +1,33 @@
 //! A named file, its text, and places in that text.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use wavestart_abi::{Diagnostic, Str};
+use wavestart_abi::Diagnostic;
 
 /// The largest text that is read, in bytes. Spans are 32 bits wide, and so is wasm's memory.
 pub const MAX_TEXT_BYTES: usize = 256 << 20;
 /// The largest file of any kind that is read, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct File {
     pub name: String,
-    pub bytes: Vec<u8>,
+    /// Shared, so that an analysis can keep them without a copy.
+    pub bytes: Arc<Vec<u8>>,
 }
 
 impl File {
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: Arc::new(bytes.into()) }
+    }
+
     /// The text that spans index. A no-break space, as web pages give, reads as a space, and
-    /// lines may end in a carriage return alone.
+    /// lines may end in a carriage return alone. A binary has no text.
     pub fn text(&self) -> Cow<'_, str> {
+        if self.is_binary() {
+            return "".into();
+        }
         #[cfg(feature = "utf-16")]
         let (text, ..) = encoding_rs::UTF_8.decode(&self.bytes);
         #[cfg(not(feature = "utf-16"))]
@@ -52,28 +60,16 @@ impl File {
     }
 }
 
-/// A file as the readers see it. A binary has no text.
-#[derive(Clone, Debug)]
-pub(crate) struct Source {
-    pub name: Str,
-    pub text: String,
-}
-
-impl Source {
-    pub fn of(file: &File) -> Self {
-        let text = if file.is_binary() { String::new() } else { file.text().into_owned() };
-        Self { name: file.name.as_str().into(), text }
-    }
-}
-
 /// Fills in each diagnostic's file, line and column from its span.
-pub(crate) fn locate(sources: &[Source], diagnostics: &mut [Diagnostic]) {
+pub(crate) fn locate(files: &[File], diagnostics: &mut [Diagnostic]) {
+    let mut texts = vec![None; files.len()];
     for diagnostic in diagnostics {
         let Some(span) = diagnostic.span else { continue };
-        let Some(source) = sources.get(span.file as usize) else { continue };
-        let before = &source.text[..source.text.floor_char_boundary(span.start as usize)];
+        let Some(file) = files.get(span.file as usize) else { continue };
+        let text = texts[span.file as usize].get_or_insert_with(|| file.text());
+        let before = &text[..text.floor_char_boundary(span.start as usize)];
         let line_start = memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |at| at + 1);
-        diagnostic.file = Some(source.name.clone());
+        diagnostic.file = Some(file.name.as_str().into());
         diagnostic.line = Some(span.line);
         diagnostic.column = Some(before[line_start..].chars().count() as u32 + 1);
     }

@@ -10,7 +10,6 @@ use base64::Engine;
 use base64::engine::general_purpose::{URL_SAFE_NO_PAD, URL_SAFE_NO_PAD_INDIFFERENT};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::{Deserialize, Serialize};
 use wavestart_abi::Item;
 use wavestart_abi::report::Kernel;
 
@@ -30,7 +29,7 @@ const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':').remove(b',');
 
 /// Everything that a link restores.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct State {
     pub main: Side,
     /// With no sample and no files, it has the main side's.
@@ -40,7 +39,7 @@ pub struct State {
 }
 
 /// A source, its options and one of its entry points.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Side {
     /// The name of an unedited sample, which stands for the main file.
     pub sample: Option<String>,
@@ -50,7 +49,7 @@ pub struct Side {
 }
 
 /// Why a link cannot be made or opened.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Error {
     TooLarge,
     TooLong,
@@ -158,8 +157,7 @@ impl Side {
         };
         let Workspace { files, options } = &mut workspace;
         if files.first().is_some_and(File::is_binary) {
-            let bytes = export::stated(kernel.ok_or(Error::Binary)?).into();
-            *files = vec![File { name: "kernel.s".into(), bytes }];
+            *files = vec![File::new("kernel.s", export::stated(kernel.ok_or(Error::Binary)?))];
             let Options { workgroup_size, dynamic_lds, .. } = *options;
             *options = Options { workgroup_size, dynamic_lds, ..Options::default() };
         }
@@ -190,7 +188,7 @@ impl Side {
     fn read(&mut self, key: &str, value: &str, room: &mut usize) -> Result<(), Error> {
         let mut add = |name: &str, bytes: Vec<u8>, room: &mut usize| {
             *room = room.checked_sub(bytes.len()).ok_or(Error::TooLarge)?;
-            self.workspace.files.push(File { name: name.into(), bytes });
+            self.workspace.files.push(File::new(name, bytes));
             Ok(())
         };
         match key {

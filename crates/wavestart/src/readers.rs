@@ -1,5 +1,7 @@
 //! Tells the kind of the main file from its content, and hands it to that kind's reader.
 
+use std::borrow::Cow;
+
 use wavestart_abi::declared::{Declared, RawWords};
 use wavestart_abi::diagnostic::UNSUPPORTED;
 use wavestart_abi::report::InputKind;
@@ -7,72 +9,80 @@ use wavestart_abi::stated::StatedKernel;
 use wavestart_abi::target::{Chooser, Request, Said, TARGET, Target, TargetId};
 use wavestart_abi::{Diagnostic, Operand, Span, Str, reason};
 
-use crate::file::Source;
+use crate::run_line::{self, RunLine};
 use crate::workspace::{EntryPoints, Reading};
-use crate::{Options, Workspace, lowered, run_line};
+use crate::{Options, Workspace};
 
-pub(crate) fn read(workspace: &Workspace, sources: &[Source]) -> Reading {
-    let options = request(&workspace.options);
-    let main = workspace.files.first();
-    if let Some(main) = main.filter(|main| main.is_binary()) {
-        return binary(&main.bytes, &options);
-    }
-    let text = sources.first().map_or("", |source| &source.text);
-    let run_line = run_line::find(text);
-    let chooser = Chooser { options, run_line: run_line.as_ref().map(|line| line.request.clone()) };
-    let descriptor = main
-        .and_then(|main| main.bytes.as_slice().try_into().ok())
-        .filter(|_| text.contains("\0\0"));
-    if let Some(words) = descriptor.map(RawWords::from_descriptor).or_else(|| RawWords::parse(text))
-    {
-        let (kernel, diagnostics) = words.declare(&chooser);
-        return Reading::new(InputKind::Words, Vec::from_iter(kernel), diagnostics);
-    }
-    if wavestart_ir::looks_like_ir(text) {
-        let pipeline = run_line.as_ref().map(|line| line.pipeline).unwrap_or_default();
-        return lowered::read(sources, &chooser, &workspace.options, pipeline, lowered::usage_file);
-    }
-    if wavestart_asm::looks_like_assembly(text) {
-        let of_run_line = run_line.iter().flat_map(|line| &line.defsyms);
-        let defsyms: Vec<String> = of_run_line.chain(&workspace.options.defsyms).cloned().collect();
-        return assembly(sources, &chooser, &defsyms);
-    }
-    let unknown = reason!(
-        UNSUPPORTED,
-        "This is not LLVM IR, AMDGPU assembly, a code object or register values. IR has a line such as `define amdgpu_kernel void @k() {`."
-    );
-    let start = Span { line: 1, ..Span::default() };
-    Reading::refused(
-        wavestart_ir::foreign_source(text).unwrap_or_else(|| Diagnostic::error(unknown).at(start)),
-    )
+/// A workspace, with what every reader needs of it.
+pub(crate) struct Input<'a> {
+    pub workspace: &'a Workspace,
+    /// The main file's.
+    pub text: Cow<'a, str>,
+    pub run_line: RunLine,
+    pub chooser: Chooser,
 }
 
-pub(crate) fn is_plain_ir(workspace: &Workspace) -> bool {
-    let [main] = &workspace.files[..] else { return false };
-    let is_plain = |text: &str| {
-        wavestart_ir::looks_like_ir(text) && RawWords::parse(text).is_none() && !text.contains("_Z")
-    };
-    workspace.options.usage_from.is_none() && !main.is_binary() && is_plain(&main.text())
-}
+impl<'a> Input<'a> {
+    pub fn of(workspace: &'a Workspace) -> Self {
+        let text = workspace.files.first().map(|main| main.text()).unwrap_or_default();
+        let run_line = run_line::find(&text);
+        let chooser = Chooser {
+            options: request(&workspace.options),
+            run_line: run_line.as_ref().map(|line| line.request.clone()),
+        };
+        Self { workspace, text, run_line: run_line.unwrap_or_default(), chooser }
+    }
 
-/// What [`read`] does for plain IR, with no path to another reader.
-pub(crate) fn plain_ir(Workspace { options, .. }: &Workspace, sources: &[Source]) -> Reading {
-    let run_line = run_line::find(&sources[0].text);
-    let pipeline = run_line.as_ref().map(|line| line.pipeline).unwrap_or_default();
-    let chooser =
-        Chooser { options: request(options), run_line: run_line.map(|line| line.request) };
-    lowered::read(sources, &chooser, options, pipeline, |_, _, _| Default::default())
-}
+    pub fn read(&self) -> Reading {
+        if let Some(main) = self.workspace.files.first().filter(|main| main.is_binary()) {
+            return binary(&main.bytes, &self.chooser.options);
+        }
+        if let Some(words) = self.words() {
+            let (kernel, diagnostics) = words.declare(&self.chooser);
+            return Reading::new(InputKind::Words, Vec::from_iter(kernel), diagnostics);
+        }
+        if wavestart_ir::looks_like_ir(&self.text) {
+            return self.lower(self.usage_file());
+        }
+        if wavestart_asm::looks_like_assembly(&self.text) {
+            return self.assembly();
+        }
+        let unknown = reason!(
+            UNSUPPORTED,
+            "This is not LLVM IR, AMDGPU assembly, a code object or register values. IR has a line such as `define amdgpu_kernel void @k() {`."
+        );
+        let unknown = Diagnostic::error(unknown).at(Span { line: 1, ..Span::default() });
+        Reading::refused(wavestart_ir::foreign_source(&self.text).unwrap_or(unknown))
+    }
 
-fn assembly(sources: &[Source], chooser: &Chooser, defsyms: &[String]) -> Reading {
-    let sources: Vec<_> = sources
-        .iter()
-        .map(|source| wavestart_asm::Source { name: &source.name, text: &source.text })
-        .collect();
-    let assembly = wavestart_asm::read(&sources, chooser, defsyms);
-    Reading {
-        missing_includes: assembly.missing_includes.iter().map(Str::to_string).collect(),
-        ..Reading::new(InputKind::Assembly, assembly.kernels, assembly.diagnostics)
+    /// What [`Self::read`] gives for plain IR, with no path to another reader.
+    pub fn read_plain_ir(&self) -> Option<Reading> {
+        let is_plain = self.workspace.options.usage_from.is_none()
+            && !self.workspace.files.iter().any(|file| file.is_binary())
+            && !self.text.contains("_Z")
+            && self.words().is_none()
+            && wavestart_ir::looks_like_ir(&self.text);
+        is_plain.then(|| self.lower(Default::default()))
+    }
+
+    fn words(&self) -> Option<RawWords> {
+        let bytes = self.workspace.files.first()?.bytes.as_slice().try_into().ok();
+        let descriptor = bytes.filter(|_| self.text.contains("\0\0"));
+        descriptor.map(RawWords::from_descriptor).or_else(|| RawWords::parse(&self.text))
+    }
+
+    fn assembly(&self) -> Reading {
+        let Workspace { files, options } = self.workspace;
+        let included: Vec<_> = files[1..].iter().map(|file| file.text()).collect();
+        let texts = files.iter().zip([&self.text].into_iter().chain(&included));
+        let sources: Vec<_> =
+            texts.map(|(file, text)| wavestart_asm::Source { name: &file.name, text }).collect();
+        let defsyms = [&self.run_line.defsyms[..], &options.defsyms].concat();
+        let assembly = wavestart_asm::read(&sources, &self.chooser, &defsyms);
+        Reading {
+            missing_includes: assembly.missing_includes.iter().map(Str::to_string).collect(),
+            ..Reading::new(InputKind::Assembly, assembly.kernels, assembly.diagnostics)
+        }
     }
 }
 

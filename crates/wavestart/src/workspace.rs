@@ -1,17 +1,17 @@
 //! The one interface to the engine: named files and options in, a summary or a report out.
 
-use serde::{Deserialize, Serialize};
 use wavestart_abi::diagnostic::{LIMIT, UNSUPPORTED};
 use wavestart_abi::report::{InputKind, Kernel, Report, SCHEMA, Summary};
 use wavestart_abi::stated::{Launch, StatedKernel};
 use wavestart_abi::{Diagnostic, Operand, Severity, Str, check, reason};
 
+use crate::Options;
 use crate::demangle::demangle;
-use crate::file::{self, File, MAX_FILE_BYTES, MAX_TEXT_BYTES, Source};
-use crate::{Options, readers};
+use crate::file::{self, File, MAX_FILE_BYTES, MAX_TEXT_BYTES};
+use crate::readers::Input;
 
 /// The main file first, then its includes and any usage file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Workspace {
     pub files: Vec<File>,
     pub options: Options,
@@ -72,44 +72,35 @@ impl Reading {
 /// A workspace that has been read. A kernel's detail is worked out when it is asked for.
 pub struct Analysis {
     reading: Reading,
-    sources: Vec<Source>,
+    files: Vec<File>,
     launch: Launch,
     demangle: Demangler,
 }
 
-type Reader = fn(&Workspace, &[Source]) -> Reading;
 type Demangler = fn(&str) -> Option<Str>;
 
 impl Workspace {
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>, options: Options) -> Self {
-        Self { files: vec![File { name: name.into(), bytes: bytes.into() }], options }
+        Self { files: vec![File::new(name, bytes)], options }
     }
 
     pub fn analyze(&self) -> Analysis {
-        self.analyze_with(readers::read, demangle)
+        let refusal = self.files.iter().find_map(too_large);
+        self.analysis(refusal.map_or_else(|| Input::of(self).read(), Reading::refused), demangle)
     }
 
     /// The same as [`Self::analyze`], but only for one file of LLVM IR with no mangled name.
     /// A program that calls only this is half the size, which the playground's first result needs.
     pub fn analyze_plain_ir(&self) -> Option<Analysis> {
-        readers::is_plain_ir(self).then(|| self.analyze_with(readers::plain_ir, |_| None))
+        let [main] = &self.files[..] else { return None };
+        let reading = too_large(main).is_none().then(|| Input::of(self).read_plain_ir())??;
+        Some(self.analysis(reading, |_| None))
     }
 
-    fn analyze_with(&self, read: Reader, demangle: Demangler) -> Analysis {
-        let launch = Launch {
-            workgroup_size: self.options.workgroup_size,
-            dynamic_lds: self.options.dynamic_lds,
-        };
-        if let Some(refusal) = self.files.iter().find_map(too_large) {
-            return Analysis {
-                reading: Reading::refused(refusal),
-                sources: Vec::new(),
-                launch,
-                demangle,
-            };
-        }
-        let sources: Vec<Source> = self.files.iter().map(Source::of).collect();
-        Analysis { reading: read(self, &sources), sources, launch, demangle }
+    fn analysis(&self, reading: Reading, demangle: Demangler) -> Analysis {
+        let Options { workgroup_size, dynamic_lds, .. } = self.options;
+        let launch = Launch { workgroup_size, dynamic_lds };
+        Analysis { reading, files: self.files.clone(), launch, demangle }
     }
 }
 
@@ -162,7 +153,7 @@ impl Analysis {
 
     /// Fills in each diagnostic's file, line and column from its span.
     pub fn locate(&self, diagnostics: &mut [Diagnostic]) {
-        file::locate(&self.sources, diagnostics);
+        file::locate(&self.files, diagnostics);
     }
 
     fn state(&self, how: Stating, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {

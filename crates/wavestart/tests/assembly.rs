@@ -19,10 +19,7 @@ fn cases(folder: &str) -> Vec<(PathBuf, String)> {
 /// The include has no folder in its name, like a file that is dropped on the page.
 fn workspace(source: impl Into<Vec<u8>>) -> Workspace {
     let mut workspace = Workspace::new("case.s", source, Options::default());
-    workspace.files.push(File {
-        name: "allocate.inc".into(),
-        bytes: include_bytes!("assembly/lib/allocate.inc").into(),
-    });
+    workspace.files.push(File::new("allocate.inc", include_bytes!("assembly/lib/allocate.inc")));
     workspace
 }
 

@@ -277,7 +277,7 @@ fn usage_for_another_target_or_source_is_set_aside() {
         let assembly = format!(
             ".amdgcn_target \"amdgcn-amd-amdhsa--{processor}\"\n.set k.num_vgpr, {vgprs}\n"
         );
-        workspace.files.push(File { name: "k.s".into(), bytes: assembly.into() });
+        workspace.files.push(File::new("k.s", assembly));
         let report = workspace.analyze().report();
         let shown = report.kernels[0].resource(ResourceKind::Vgprs).unwrap().to_string();
         assert_eq!(

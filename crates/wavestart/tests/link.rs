@@ -16,7 +16,7 @@ fn holding(bytes: Vec<u8>) -> State {
 
 #[test]
 fn a_version_1_link_restores_every_part() {
-    let file = |name: &str, text: &str| File { name: name.into(), bytes: text.into() };
+    let file = |name: &str, text: &str| File::new(name, text);
     let options = Options {
         mtriple: Some("amdgcn-amd-amdhsa".into()),
         mcpu: Some("gfx90a".into()),
@@ -88,8 +88,7 @@ fn side(rng: &mut Rng) -> Side {
         dynamic_lds: maybe(rng, number),
         defsyms: (0..rng.usize(..3)).map(|_| text(rng)).collect(),
     };
-    let file =
-        |rng: &mut Rng| File { name: text(rng), bytes: text(rng).repeat(rng.usize(..9)).into() };
+    let file = |rng: &mut Rng| File::new(text(rng), text(rng).repeat(rng.usize(..9)));
     let files = (0..rng.usize(..3)).map(|_| file(rng)).collect();
     Side {
         sample: maybe(rng, text),

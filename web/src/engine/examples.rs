@@ -100,7 +100,7 @@ fn side(pairs: &str, edits: &[(&str, &str)]) -> Option<(Side, Workspace)> {
     let file = workspace.files.first_mut()?;
     for (old, new) in edits {
         let new = if *old == DIRECTIVE { format!("{new}\n{old}") } else { new.to_string() };
-        file.bytes = String::from_utf8_lossy(&file.bytes).replacen(old, &new, 1).into();
+        file.bytes = file.text().replacen(old, &new, 1).into_bytes().into();
     }
     if !edits.is_empty() {
         side = Side { workspace: workspace.clone(), ..Side::default() };

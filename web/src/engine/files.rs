@@ -29,7 +29,7 @@ pub fn read(source: &Source, progress: Option<&Function>) -> Result<File, String
         None if is_binary(source)? => read_start(source, size(source)?, progress)?,
         None => decode(source)?.into_bytes(),
     };
-    Ok(File { name: source.name.clone(), bytes })
+    Ok(File::new(&source.name, bytes))
 }
 
 /// The text of a dropped file, if the editor is to show it.
@@ -48,8 +48,7 @@ pub fn from_link(file: &File) -> Result<Source, String> {
 
 /// A descriptor's raw bytes have no magic, but text has no run of zeros.
 fn is_binary(source: &Source) -> Result<bool, String> {
-    let start =
-        File { name: String::new(), bytes: read_start(source, size(source)?.min(MAGIC), None)? };
+    let start = File::new("", read_start(source, size(source)?.min(MAGIC), None)?);
     Ok(start.is_binary() || start.bytes.windows(3).any(|three| three == [0; 3]))
 }
 

@@ -37,7 +37,7 @@ pub fn files_of(side: &link::Side) -> Result<Vec<File>, String> {
         let (sample, text) = found.ok_or_else(|| {
             format!("The link names a sample, {name:?}, that this Wavestart lacks.")
         })?;
-        Ok(File { name: sample.file.into(), bytes: text.as_bytes().into() })
+        Ok(File::new(sample.file, *text))
     });
     sample.into_iter().chain(side.workspace.files.iter().cloned().map(Ok)).collect()
 }

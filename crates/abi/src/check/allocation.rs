@@ -29,24 +29,26 @@ struct Highest<'a> {
 pub fn check(subject: &Subject<'_>, trace: &Trace<'_>, found: &mut Vec<Diagnostic>) {
     // For each file: among instructions that known edges lead to, and among all that can run.
     let mut highest: [[Option<Highest<'_>>; 2]; 3] = Default::default();
-    for (index, instruction, reached) in
-        trace.possible().filter(|(_, instruction, _)| instruction.action != Action::Padding)
-    {
-        for access in subject
-            .body
-            .code
-            .accesses(instruction)
-            .iter()
-            .filter(|access| access.role != Role::Perhaps)
-        {
-            let Some(slots) = highest.get_mut(access.registers.file as usize) else { continue };
-            for slot in &mut slots[usize::from(!reached)..] {
-                if slot.is_none_or(|old| old.access.registers.end() < access.registers.end()) {
-                    *slot = Some(Highest { index, access });
+    let mut ends = [[0; 2]; 3];
+    trace.possible().for_each(|(index, instruction, reached)| {
+        for access in subject.body.code.accesses(instruction) {
+            let (file, end) = (access.registers.file as usize, access.registers.end());
+            // The first of the two is never the higher.
+            let first = usize::from(!reached);
+            if ends.get(file).is_none_or(|ends| end <= ends[first])
+                || access.role == Role::Perhaps
+                || instruction.action == Action::Padding
+            {
+                continue;
+            }
+            for slot in first..2 {
+                if ends[file][slot] < end {
+                    (ends[file][slot], highest[file][slot]) =
+                        (end, Some(Highest { index, access }));
                 }
             }
         }
-    }
+    });
     let end = |highest: Option<Highest<'_>>| {
         highest.map_or(0, |highest| u64::from(highest.access.registers.end()))
     };

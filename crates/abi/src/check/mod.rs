@@ -11,6 +11,7 @@ mod launch;
 mod linkage;
 mod opening;
 mod reads;
+mod registers;
 mod rules;
 mod state;
 mod trace;

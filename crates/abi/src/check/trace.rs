@@ -3,11 +3,13 @@
 //! A computed jump may land on any block that nothing else leads to, or on any from its own on. There,
 //! whatever the kernel writes anywhere counts as written, so doubt never becomes an alarm.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use super::code::{Access, Action, Callee, Code, Flow, Instruction};
-use super::state::{RegisterSet, State, unseen_writes};
+use super::registers::RegisterSet;
+use super::state::State;
 use super::{CHECKS_SKIPPED, Subject};
 use crate::entry::EntryRegisters;
 use crate::{Reason, reason};
@@ -19,7 +21,9 @@ struct Block {
     range: Range<usize>,
     /// Whether known edges lead here from the entry point.
     reached: bool,
-    state: Option<Box<State>>,
+    state: Option<State>,
+    /// Its last instruction's destination.
+    jumps_to: Option<usize>,
 }
 
 pub struct Trace<'a> {
@@ -28,6 +32,8 @@ pub struct Trace<'a> {
     blocks: Vec<Block>,
     /// The first reached instruction that may go somewhere unknown.
     first_leap: Option<usize>,
+    /// Whether any instruction may write a register that it does not name.
+    has_unseen_writes: bool,
 }
 
 impl<'a> Trace<'a> {
@@ -36,8 +42,10 @@ impl<'a> Trace<'a> {
         let (code, range) = (&*subject.body.code, subject.body.range.clone());
         let mut starts: Vec<usize> = [range.start].into_iter().chain(second_entry).collect();
         let roots = starts.clone();
-        for index in range.clone() {
-            match code.instructions[index].flow {
+        let mut has_unseen_writes = false;
+        for (index, instruction) in range.clone().zip(&code.instructions[range.clone()]) {
+            has_unseen_writes |= RegisterSet::unseen_writes(instruction).is_some();
+            match instruction.flow {
                 Flow::Next => {}
                 Flow::Jump(Some(to)) | Flow::Branch(Some(to)) => {
                     starts.extend([index + 1, to as usize])
@@ -56,17 +64,25 @@ impl<'a> Trace<'a> {
             range: *start..*end,
             reached: false,
             state: None,
+            jumps_to: match code.instructions[*end - 1].flow {
+                Flow::Jump(Some(to)) | Flow::Branch(Some(to)) => {
+                    starts.binary_search(&(to as usize)).ok()
+                }
+                _ => None,
+            },
         });
-        let mut trace =
-            Self { code, entry: subject.entry, blocks: blocks.collect(), first_leap: None };
-        let roots: Vec<usize> = roots.into_iter().filter_map(|root| trace.block_at(root)).collect();
+        let mut trace = Self {
+            code,
+            entry: subject.entry,
+            blocks: blocks.collect(),
+            first_leap: None,
+            has_unseen_writes,
+        };
+        let roots: Vec<usize> =
+            roots.iter().filter_map(|root| starts.binary_search(root).ok()).collect();
         trace.mark_reached(roots.clone());
         trace.solve(&roots, range);
         Some(trace)
-    }
-
-    fn block_at(&self, instruction: usize) -> Option<usize> {
-        self.blocks.binary_search_by_key(&instruction, |block| block.range.start).ok()
     }
 
     /// The blocks that can follow one, and whether something unknown can too.
@@ -83,7 +99,7 @@ impl<'a> Trace<'a> {
         // A compiler may branch to the very end of a function, for a path that cannot happen.
         let ends =
             destination.map(|to| to as usize) == self.blocks.last().map(|last| last.range.end);
-        let jumps_to = destination.and_then(|to| self.block_at(to as usize));
+        let jumps_to = self.blocks[block].jumps_to;
         ([falls_to, jumps_to], jumps_to.is_none() && !ends)
     }
 
@@ -107,10 +123,10 @@ impl<'a> Trace<'a> {
             let writes =
                 self.code.accesses(instruction).iter().filter(|access| access.role.may_write());
             writes.for_each(|access| anywhere.insert(access.registers));
-            unseen_writes(instruction).iter().for_each(|unseen| anywhere.add(unseen));
+            RegisterSet::unseen_writes(instruction).iter().for_each(|unseen| anywhere.add(unseen));
         }
         let landed = launch.landed(anywhere);
-        let mut pending = BTreeSet::new();
+        let mut pending = BinaryHeap::new();
         for (index, block) in self.blocks.iter_mut().enumerate() {
             let mut instructions = self.code.instructions[block.range.clone()].iter();
             let state = match roots {
@@ -122,10 +138,13 @@ impl<'a> Trace<'a> {
                 }
                 _ => landed.clone(),
             };
-            block.state = Some(Box::new(state));
-            pending.insert(index);
+            block.state = Some(state);
+            pending.push(Reverse(index));
         }
-        while let Some(index) = pending.pop_first() {
+        while let Some(Reverse(index)) = pending.pop() {
+            if pending.peek() == Some(&Reverse(index)) {
+                continue;
+            }
             let Block { range, state: Some(state), .. } = &mut self.blocks[index] else { continue };
             if self.first_leap.is_some_and(|leap| leap < range.start) {
                 state.written.add(&anywhere);
@@ -137,8 +156,8 @@ impl<'a> Trace<'a> {
             for next in self.successors(index).0.into_iter().flatten() {
                 let slot = &mut self.blocks[next].state;
                 if slot.as_mut().is_none_or(|known| known.join(&state)) {
-                    slot.get_or_insert_with(|| Box::new(state.clone()));
-                    pending.insert(next);
+                    slot.get_or_insert_with(|| state.clone());
+                    pending.push(Reverse(next));
                 }
             }
         }
@@ -167,16 +186,19 @@ impl<'a> Trace<'a> {
     pub fn possible(&self) -> impl Iterator<Item = (usize, &'a Instruction, bool)> {
         let live = self.blocks.iter().filter(|block| block.state.is_some());
         live.flat_map(|block| {
-            block.range.clone().map(|index| (index, &self.code.instructions[index], block.reached))
+            let instructions =
+                block.range.clone().zip(&self.code.instructions[block.range.clone()]);
+            instructions.map(|(index, instruction)| (index, instruction, block.reached))
         })
     }
 
     /// Shows `visit` each instruction that can run, with the state before it.
     pub fn replay(&self, mut visit: impl FnMut(usize, &Instruction, &[Access], &State)) {
         for block in &self.blocks {
-            let Some(mut state) = block.state.as_deref().cloned() else { continue };
-            for index in block.range.clone() {
-                let instruction = &self.code.instructions[index];
+            let Some(mut state) = block.state.clone() else { continue };
+            for (index, instruction) in
+                block.range.clone().zip(&self.code.instructions[block.range.clone()])
+            {
                 let accesses = self.code.accesses(instruction);
                 visit(index, instruction, accesses, &state);
                 state.run(self.entry, instruction, accesses);
@@ -186,11 +208,13 @@ impl<'a> Trace<'a> {
 
     /// Whether every register that can be read is named by an instruction here.
     pub fn sees_every_read(&self) -> bool {
-        self.possible().all(|(_, instruction, _)| unseen_writes(instruction).is_none())
+        let is_plain = |(_, instruction, _)| RegisterSet::unseen_writes(instruction).is_none();
+        !self.has_unseen_writes || self.possible().all(is_plain)
     }
 
     /// The first instruction that silences a check, and what it silences.
     pub fn blind_spot(&self) -> Option<(usize, Reason)> {
+        self.has_unseen_writes.then_some(())?;
         let unknown =
             self.possible().filter(|(_, instruction, _)| instruction.action == Action::Unknown);
         let (mut unknown, skipped) = (

@@ -81,7 +81,7 @@ rules! {
 
     /// A shader's `inreg` arguments arrive in SGPRs from `s0` and the others in VGPRs from `v0`, in
     /// order and with no alignment. Unlike a kernel's inputs they count toward its registers even
-    /// when unread. Under Mesa, a shader that reads the implicit buffer pointer has it first.
+    /// when unread. Under Mesa, the implicit buffer pointer comes before them.
     SHADER_ARGUMENTS = "shader-arguments", "A shader's arguments", source "AMDGPUUsage, Calling Conventions";
 }
 

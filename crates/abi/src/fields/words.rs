@@ -1,6 +1,6 @@
 //! The values of one entry point's registers, with the reasons that are known for their fields.
 
-use smol_str::format_smolstr;
+use smol_str::StrExt;
 
 use super::{Field, Register, rules::RESERVED_BITS};
 use crate::report::{self, Word};
@@ -202,10 +202,13 @@ fn reserved(
 ) -> Option<report::Field> {
     let (bit, width) = (bits.start, bits.end.checked_sub(bits.start).filter(|width| *width > 0)?);
     let value = word >> bit & u32::MAX >> (32 - width);
-    let short = register.name().trim_start_matches("COMPUTE_PGM_").trim_start_matches("reserved_");
+    let short = register.name().strip_prefix("COMPUTE_PGM_").unwrap_or(register.name());
+    let numbered = |parts: [&str; 3], number: u32| {
+        parts.into_iter().chain([itoa::Buffer::new().format(number)]).collect::<Str>()
+    };
     let (name, why) = match (width, register.offset()) {
         (32, Some(offset)) if register.address().is_none() => (
-            format_smolstr!("RESERVED_BYTE_{offset}"),
+            numbered(["RESERVED_", "BYTE", "_"], offset),
             text!(
                 "Bytes {} to {} of the descriptor are reserved and must be 0.",
                 offset,
@@ -213,14 +216,18 @@ fn reserved(
             ),
         ),
         (_, Some(_)) => (
-            format_smolstr!(
-                "RESERVED_{}_{bit}",
-                short.rsplit('_').next().unwrap_or(short).to_ascii_uppercase()
+            numbered(
+                [
+                    "RESERVED_",
+                    &short.rsplit('_').next().unwrap_or(short).to_ascii_uppercase_smolstr(),
+                    "_",
+                ],
+                bit,
             ),
             text!("No field uses these bits on {}. They must be 0.", target.processor.name),
         ),
         (_, None) => (
-            format_smolstr!("OTHER_{short}_{bit}"),
+            numbered(["OTHER_", short, "_"], bit),
             text!("LLVM sets none of these bits. They are the driver's."),
         ),
     };

@@ -51,6 +51,13 @@ pub struct Derived {
     pub registers: Registers,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// No notes, metadata or memory maps.
+    Outline,
+    Full,
+}
+
 impl<'a> Entry<'a> {
     pub fn new(lowering: &'a Lowering, index: usize, stage: Stage, body: &'a Body) -> Self {
         let (program, target) = (&lowering.program, lowering.target(index));
@@ -59,8 +66,9 @@ impl<'a> Entry<'a> {
         let bounds = Bounds::new(function, &target, lds.planned);
         let promotion = promote::promote(function, &body.objects, &target, &bounds, Some(&lds));
         let frame = FrameLayout::new(function, body, &promotion.outcomes, &target);
-        let totals =
-            Totals::new(program, index, &frame, &target, |callee| lowering.totals[callee].as_ref());
+        let totals = Totals::new(program, index, &frame, &target, |callee| {
+            lowering.totals[callee].as_deref()
+        });
         let denied = if lowering.infers {
             lowering.inference.denied(program, index)
         } else {
@@ -118,7 +126,7 @@ impl<'a> Entry<'a> {
         kernel
     }
 
-    pub fn state(mut self, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+    pub fn state(mut self, depth: Depth, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
         self.check_usage(diagnostics);
         if self.target.is_r600() {
             return self.state_r600();
@@ -141,15 +149,20 @@ impl<'a> Entry<'a> {
         ));
         (kernel.prologue, kernel.absent_steps, kernel.prologue_origin) =
             (prologue.lines, prologue.absent, PrologueOrigin::Lowered);
-        kernel.notes = self.notes(&derived, &kernel);
-        match self.target.os {
-            Os::Hsa => kernel.metadata = self.hsa_metadata(&derived),
-            Os::Pal => self.add_pal_metadata(&derived, &mut kernel),
-            Os::Mesa if self.stage == Stage::Kernel => kernel.metadata = self.kernel_code(&derived),
-            Os::Mesa | Os::None => {}
+        // PAL's metadata can change the words.
+        if depth == Depth::Full || self.target.os == Os::Pal {
+            kernel.notes = self.notes(&derived, &kernel);
+            match self.target.os {
+                Os::Hsa => kernel.metadata = self.hsa_metadata(&derived),
+                Os::Pal => self.add_pal_metadata(&derived, &mut kernel),
+                Os::Mesa if self.stage == Stage::Kernel => {
+                    kernel.metadata = self.kernel_code(&derived)
+                }
+                Os::Mesa | Os::None => {}
+            }
+            kernel.stack = self.stack(&derived.dynamic_stack);
+            kernel.lds = self.lds_slots(derived.lds.value);
         }
-        kernel.stack = self.stack(&derived.dynamic_stack);
-        kernel.lds = self.lds_slots(derived.lds.value);
         kernel.dynamic_stack = derived.dynamic_stack.value.likely();
         kernel.allocated = Some(derived.registers.allocated);
         kernel.entry = Some(derived.requests.registers);

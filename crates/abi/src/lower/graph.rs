@@ -143,7 +143,10 @@ pub fn follow(start: usize, next: impl Fn(usize) -> Option<usize>) -> Vec<usize>
 /// "`@k` → `@f` → `@g`", with the middle of a long chain left out.
 pub fn spell(program: &Program, chain: &[usize]) -> Operand {
     let links = |functions: &[usize]| {
-        Operand::joined(functions.iter().map(|function| program.functions[*function].link()), " → ")
+        Operand::joined(
+            functions.iter().map(|function| program.functions[*function].link()),
+            &[" → "; 2],
+        )
     };
     match chain.len() {
         0..=6 => links(chain),

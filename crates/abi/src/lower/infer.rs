@@ -197,8 +197,8 @@ pub fn needs_of(function: &Function, target: &Target) -> Vec<Need> {
 /// Needs carried from callees to their callers.
 pub struct Spread {
     inputs: Vec<Inputs>,
-    /// For each input, the callee that it first came from, or the function itself.
-    from: Vec<[u32; IMPLICITS]>,
+    /// Each caller, with some of its inputs and the callee that they first came from. It is sorted.
+    from: Vec<(u32, Inputs, u32)>,
     real: bool,
 }
 
@@ -207,19 +207,19 @@ impl Spread {
     fn new(callers: &[Vec<u32>], own: Vec<Inputs>, immune: &[Inputs], real: bool) -> Self {
         let mut inputs: Vec<Inputs> =
             own.into_iter().zip(immune).map(|(own, immune)| own.without(*immune)).collect();
-        let mut from: Vec<_> =
-            (0..callers.len() as u32).map(|function| [function; IMPLICITS]).collect();
+        let mut from = Vec::new();
         let mut pending: std::collections::VecDeque<usize> = (0..callers.len()).collect();
         while let Some(callee) = pending.pop_front() {
             for caller in callers[callee].iter().map(|caller| *caller as usize) {
                 let new = inputs[callee].without(inputs[caller]).without(immune[caller]);
                 if new != Inputs::default() {
                     inputs[caller] = inputs[caller].with(new);
-                    new.iter().for_each(|implicit| from[caller][implicit as usize] = callee as u32);
+                    from.push((caller as u32, new, callee as u32));
                     pending.push_back(caller);
                 }
             }
         }
+        from.sort_unstable_by_key(|(caller, ..)| *caller);
         Self { inputs, from, real }
     }
 
@@ -236,7 +236,10 @@ impl Spread {
         implicit: Implicit,
     ) -> (Vec<usize>, Option<Need>) {
         let next = |caller: usize| {
-            Some(self.from[caller][implicit as usize] as usize).filter(|callee| *callee != caller)
+            let first = self.from.partition_point(|(other, ..)| (*other as usize) < caller);
+            let mut own =
+                self.from[first..].iter().take_while(|(other, ..)| *other as usize == caller);
+            own.find(|(_, inputs, _)| inputs.has(implicit)).map(|(.., callee)| *callee as usize)
         };
         let chain = graph::follow(function, next);
         let last = &program.functions[chain[chain.len() - 1]];

@@ -36,35 +36,35 @@ impl Requests {
 }
 
 fn quoted(implicit: Implicit) -> Operand {
-    Operand::code(smol_str::format_smolstr!("\"{}\"", implicit.attribute()))
+    text!("`\"{}\"`", implicit.attribute()).into()
 }
 
 impl Entry<'_> {
     /// Whether the attributes leave an implicit input on, and what makes them.
     pub fn wants(&self, implicit: Implicit, rule: Rule) -> Explained {
         let (program, inference) = (self.program(), &self.lowering.inference);
-        let (function, attribute) = (self.function.link(), quoted(implicit));
+        let (function, attribute) = (|| self.function.link(), || quoted(implicit));
         let cause = |spread: &super::infer::Spread| {
             spread.cause(program, &self.target, self.index, implicit)
         };
         let why = if let Some(denial) = self.function.attributes.get(implicit.attribute()) {
-            text!("{} has {}.", function, denial.quoted())
+            text!("{} has {}.", function(), denial.quoted())
         } else if self.denied.has(implicit) {
             text!(
                 "Inference adds {}, as nothing that {} can run needs {}.",
-                attribute,
-                function,
+                attribute(),
+                function(),
                 implicit.noun()
             )
         } else if let Some(reader) = cause(&inference.read) {
-            text!("{}, and there is no {}.", reader, attribute)
+            text!("{}, and there is no {}.", reader, attribute())
         } else if let Some(obstacle) = cause(&inference.kept) {
-            text!("There is no {}, and inference cannot add it: {}.", attribute, obstacle)
+            text!("There is no {}, and inference cannot add it: {}.", attribute(), obstacle)
         } else {
             text!(
                 "{} lacks {}, though nothing that it runs needs {}.",
-                function,
-                attribute,
+                function(),
+                attribute(),
                 implicit.noun()
             )
         };

@@ -17,7 +17,7 @@ impl Entry<'_> {
         if function == self.index {
             Some(&self.totals)
         } else {
-            self.lowering.totals[function].as_ref()
+            self.lowering.totals[function].as_deref()
         }
     }
 

@@ -30,6 +30,7 @@ mod words;
 
 use std::sync::Arc;
 
+use entry::Depth;
 use frame::FrameLayout;
 use infer::Inference;
 use promote::Promotion;
@@ -78,7 +79,7 @@ pub struct Lowering {
     /// The first two entry points of each hardware stage.
     first_of_stage: Vec<(&'static str, usize)>,
     /// For each function that can be called.
-    totals: Vec<Option<Totals>>,
+    totals: Vec<Option<Box<Totals>>>,
     /// For each function, a number that it shares with those in the same cycle of calls.
     cycle: Vec<usize>,
 }
@@ -109,7 +110,7 @@ impl Lowering {
             program
                 .functions
                 .iter_mut()
-                .for_each(|function| function.attributes.0.push(optnone.clone()));
+                .for_each(|function| function.attributes.add(optnone.clone()));
         }
         let order = graph::callees_first(&program);
         let mut cycle = vec![0; program.functions.len()];
@@ -164,12 +165,26 @@ impl Lowering {
 
     /// Lowers entry point `number`, which must be below [`Self::count`].
     pub fn state(&self, number: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        self.lower(number, Depth::Full, diagnostics)
+    }
+
+    /// The same, but with only what its row and the checks need.
+    pub fn outline(&self, number: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        self.lower(number, Depth::Outline, diagnostics)
+    }
+
+    fn lower(
+        &self,
+        number: usize,
+        depth: Depth,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> StatedKernel {
         static NO_BODY: std::sync::LazyLock<Body> = std::sync::LazyLock::new(Body::default);
         let (index, function) =
             (self.entries[number], &self.program.functions[self.entries[number]]);
         let stage = function.stage().unwrap_or(Stage::Kernel);
         let body = function.body.as_ref().unwrap_or(&NO_BODY);
-        let mut kernel = entry::Entry::new(self, index, stage, body).state(diagnostics);
+        let mut kernel = entry::Entry::new(self, index, stage, body).state(depth, diagnostics);
         if kernel.chosen.is_assumed() {
             assumed::doubt_processor(&mut kernel, !body.objects.is_empty());
         }
@@ -218,7 +233,7 @@ impl Lowering {
                 done.push((
                     index,
                     Totals::new(&self.program, index, &frame, &self.target(index), |callee| {
-                        self.totals[callee].as_ref()
+                        self.totals[callee].as_deref()
                     }),
                 ));
             }
@@ -227,7 +242,7 @@ impl Lowering {
         done.iter().filter(|_| group.len() > 1).for_each(|(_, totals)| most.share_with(totals));
         for (index, mut totals) in done {
             totals.share_with(&most);
-            self.totals[index] = Some(totals);
+            self.totals[index] = Some(totals.into());
         }
     }
 }

@@ -187,7 +187,11 @@ impl Chooser {
             );
             diagnostics.push(Diagnostic::note(reason));
         }
-        Some(Chosen { target, processor_from, why: text!("{}.", Operand::joined(parts, "; ")) })
+        Some(Chosen {
+            target,
+            processor_from,
+            why: text!("{}.", Operand::joined(parts, &["; "; 2])),
+        })
     }
 }
 
@@ -267,8 +271,10 @@ fn check_features(said: &Said, diagnostics: &mut Vec<Diagnostic>) {
     // Real features that are a slip away from a switch.
     const OTHERS: [&str; 2] = ["wavefrontsize16", "max-private-element-size-4"];
     for name in said.value.split(',').map(|setting| setting.trim().trim_start_matches(['+', '-'])) {
-        let meant = nearest(name, SWITCHES.iter().map(|switch| switch.name).chain(OTHERS));
-        if meant.is_some_and(|meant| !meant.eq_ignore_ascii_case(name)) {
+        let known = || SWITCHES.iter().map(|switch| switch.name).chain(OTHERS);
+        let is_known = known().any(|known| known.eq_ignore_ascii_case(name));
+        let meant = if is_known { None } else { nearest(name, known()) };
+        if meant.is_some() {
             let reason = reason!(
                 UNKNOWN_NAME,
                 "LLVM 22 has no feature {}, and ignores it.",

@@ -32,8 +32,16 @@ pub struct Section {
     /// For each power of two, the last offset that was aligned to it.
     aligned_at: [Bytes; 32],
     branches: Vec<(usize, Destination)>,
-    /// The first words of an instruction that is written as data.
-    words: Vec<(Option<u32>, Span)>,
+    started: Option<Started>,
+}
+
+/// The first words of an instruction that is written as data.
+#[derive(Clone, Copy)]
+struct Started {
+    first: Option<u32>,
+    second: u32,
+    count: u32,
+    span: Span,
 }
 
 impl Section {
@@ -67,6 +75,7 @@ impl Section {
     }
 
     /// Adds an instruction whose registers are the accesses that no other has claimed.
+    #[inline(always)]
     pub fn push(&mut self, effects: Effects, span: Span) -> Parsed {
         let Effects { size, flow, destination, action } = effects;
         let code = &mut self.code;
@@ -107,20 +116,25 @@ impl Section {
     }
 
     /// Adds a word of machine code, or `None` for one whose value is not known yet.
+    #[inline(always)]
     pub fn push_word(&mut self, target: &Target, word: Option<u32>, span: Span) -> Parsed {
-        self.words.push((word, span));
-        let (first, first_span) = self.words[0];
-        let second = self.words.get(1).and_then(|(word, _)| *word).unwrap_or(0);
+        let started =
+            self.started.get_or_insert(Started { first: word, second: 0, count: 0, span });
+        started.count += 1;
+        if started.count == 2 {
+            started.second = word.unwrap_or(0);
+        }
+        let Started { first, second, count, span } = *started;
         let Some((first, length)) =
             first.and_then(|first| Some((first, machine::length(target, first, second)?)))
         else {
             return self.end_words();
         };
-        if self.words.len() < length {
+        if (count as usize) < length {
             return Ok(());
         }
-        let size = Bytes::exactly(4 * self.words.len() as u32);
-        self.words.clear();
+        let size = Bytes::exactly(4 * count);
+        self.started = None;
         let effects = match machine::decode(target, first, second, &mut self.code.accesses) {
             Some(decoded) => Effects {
                 flow: decoded.flow,
@@ -129,14 +143,13 @@ impl Section {
             },
             None => Effects::of(Action::Unknown, size),
         };
-        self.push(effects, first_span)
+        self.push(effects, span)
     }
 
     /// Closes an instruction whose words were cut short.
     pub fn end_words(&mut self) -> Parsed {
-        let Some(&(_, span)) = self.words.first() else { return Ok(()) };
-        let size = Bytes::exactly(4 * self.words.drain(..).len() as u32);
-        self.push(Effects::of(Action::Unknown, size), span)
+        let Some(Started { count, span, .. }) = self.started.take() else { return Ok(()) };
+        self.push(Effects::of(Action::Unknown, Bytes::exactly(4 * count)), span)
     }
 
     /// Points each branch at its destination, where that is known, and says where calls go.

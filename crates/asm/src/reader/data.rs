@@ -5,6 +5,7 @@ use wavestart_abi::diagnostic::{LIMIT, SYNTAX};
 use wavestart_abi::{Span, machine, reason};
 
 use super::Reader;
+use crate::limits;
 use crate::syntax::{Cursor, Expression, Parsed, fail};
 
 impl Reader<'_> {
@@ -84,6 +85,26 @@ impl Reader<'_> {
                 Expression::Node(_) => section.push_word(target, None, span),
             })
         })
+    }
+
+    /// Reads the lines of plain words that follow one, with none of the work of a statement.
+    pub(super) fn more_words(&mut self) -> Parsed {
+        let section = &mut self.gathered.sections[self.current];
+        let is_code = section.executable && !self.chosen.target.is_r600();
+        let Some(lines) = self.expander.plain_lines().filter(|_| {
+            is_code && section.code.calls.last().is_none_or(|(_, call)| call.is_none())
+        }) else {
+            return Ok(());
+        };
+        while self.items + 2 <= limits::INSTRUCTIONS
+            && let Some((first, second, span)) = lines.next_words()
+        {
+            for word in [first].into_iter().chain(second) {
+                self.items += 1;
+                section.push_word(&self.chosen.target, Some(word), span)?;
+            }
+        }
+        Ok(())
     }
 
     fn fill(&mut self, directive: &str, span: Span, cursor: &mut Cursor<'_>) -> Parsed {

@@ -120,7 +120,11 @@ impl<'a> Reader<'a> {
                 Value { low: least.into(), high: most.into(), section: Some(self.current as u32) };
             let outcome = match self.expander.next_statement() {
                 Ok(Some(Statement::Label(name, place))) => self.label(name, place),
-                Ok(Some(Statement::Other(line, start))) => self.statement(&line, start),
+                Ok(Some(Statement::Other(line, start))) => {
+                    let has_words = line.text.starts_with(".long");
+                    self.statement(&line, start)
+                        .and_then(|()| if has_words { self.more_words() } else { Ok(()) })
+                }
                 Ok(None) => break,
                 Err(fault) => Err(fault),
             };

@@ -34,6 +34,22 @@ impl<'a> Lines<'a> {
         Self { text, at: 0, file, line: 1, unclosed_comment: None }
     }
 
+    /// Takes the next line if it is just `.long` and one or two words of eight hex digits. Tuned kernels
+    /// are published as megabytes of those.
+    #[inline(always)]
+    pub fn next_words(&mut self) -> Option<(u32, Option<u32>, Span)> {
+        let rest = self.text.as_bytes().get(self.at..)?;
+        let (first, rest) = hex_word(rest.strip_prefix(b".long ")?)?;
+        let (second, rest) = match rest.strip_prefix(b", ").and_then(hex_word) {
+            Some((second, rest)) => (Some(second), rest),
+            None => (None, rest),
+        };
+        let after = rest.strip_prefix(b"\r").unwrap_or(rest).strip_prefix(b"\n")?;
+        let span = self.span(self.at, self.text.len() - rest.len());
+        (self.at, self.line) = (self.text.len() - after.len(), self.line + 1);
+        Some((first, second, span))
+    }
+
     fn span(&self, start: usize, end: usize) -> Span {
         Span { file: self.file, start: start as u32, end: end as u32, line: self.line }
     }
@@ -67,6 +83,25 @@ impl<'a> Lines<'a> {
         self.line += memchr::memchr_iter(b'\n', &inside[..length]).count() as u32;
         open + 2 + length
     }
+}
+
+#[inline(always)]
+fn hex_word(bytes: &[u8]) -> Option<(u32, &[u8])> {
+    static DIGITS: [i8; 256] = {
+        let (mut table, mut byte) = ([-1; 256], 0);
+        while byte < 128 {
+            if let Some(digit) = (byte as u8 as char).to_digit(16) {
+                table[byte] = digit as i8;
+            }
+            byte += 1;
+        }
+        table
+    };
+    let (digits, rest) = bytes.strip_prefix(b"0x")?.split_first_chunk::<8>()?;
+    // Anything but a digit makes it negative.
+    let value =
+        digits.iter().fold(0, |value, byte| value << 4 | i64::from(DIGITS[usize::from(*byte)]));
+    Some((value.try_into().ok()?, rest))
 }
 
 impl<'a> Iterator for Lines<'a> {

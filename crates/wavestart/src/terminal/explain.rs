@@ -128,7 +128,6 @@ fn descriptor(page: &mut Page, kernel: &Kernel) {
 }
 
 fn word(page: &mut Page, word: &Word) {
-    let value = |field: &Field| format!("{}{}", field.certainty.sign(), field.value);
     page.gap(2).put(BOLD, &word.name);
     if let Some(address) = word.address {
         page.put(PLAIN, &format!(" ({address:#x})"));
@@ -137,7 +136,9 @@ fn word(page: &mut Page, word: &Word) {
     if let [size] = &word.fields[..]
         && word.name.ends_with("_size")
     {
-        page.put(style(size.certainty), &value(size)).end().why(WHY, &size.why, size.rule);
+        page.figure(style(size.certainty), size.certainty, size.value.into())
+            .end()
+            .why(WHY, &size.why, size.rule);
         return;
     }
     page.put(PLAIN, &word_value(word)).end();
@@ -150,7 +151,7 @@ fn word(page: &mut Page, word: &Word) {
             &field.name,
             width,
         );
-        page.put(style(field.certainty), &value(field)).end();
+        page.figure(style(field.certainty), field.certainty, field.value.into()).end();
         if all || !field.usual {
             page.why(13, &field.why, field.rule);
         }
@@ -166,7 +167,11 @@ fn arguments(page: &mut Page, kernel: &Kernel) {
     page.gap(2).put(DIM, "offset  size").end();
     for argument in &kernel.args {
         page.gap(2).right(PLAIN, &format!("{:#x}", argument.offset), 6);
-        page.right(PLAIN, &argument.size.to_string(), 4).left(NAME, argument.label(), width);
+        page.right(PLAIN, itoa::Buffer::new().format(argument.size), 4).left(
+            NAME,
+            argument.label(),
+            width,
+        );
         if *argument.label() != argument.value_kind {
             page.put(PLAIN, &argument.value_kind).gap(2);
         }

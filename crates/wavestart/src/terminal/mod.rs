@@ -69,7 +69,9 @@ pub(crate) fn word_value(word: &Word) -> String {
 
 /// "5:0", or "7" for one bit.
 fn bit_range(lowest: u32, width: u32) -> String {
-    if width == 1 { lowest.to_string() } else { format!("{}:{lowest}", lowest + width - 1) }
+    let [mut high, mut low] = [itoa::Buffer::new(); 2];
+    let parts = [high.format(lowest + width - 1), ":", low.format(lowest)];
+    parts[..if width == 1 { 1 } else { 3 }].concat()
 }
 
 /// The entry registers, as assembly comments.

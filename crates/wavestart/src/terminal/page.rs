@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use wavestart_abi::{Rule, Text};
+use wavestart_abi::{Certainty, Rule, Text};
 
 use super::Look;
 use crate::escape::printable;
@@ -44,6 +44,12 @@ impl Page {
 
     pub fn put(&mut self, style: Style, text: &str) -> &mut Self {
         self.put_printable(style, &printable(text))
+    }
+
+    /// A number after the sign of its certainty.
+    pub fn figure(&mut self, style: Style, certainty: Certainty, value: u64) -> &mut Self {
+        self.put_printable(style, certainty.sign())
+            .put_printable(style, itoa::Buffer::new().format(value))
     }
 
     fn put_printable(&mut self, style: Style, text: &str) -> &mut Self {

@@ -173,9 +173,7 @@ impl Tally {
         let mut workspace = Workspace::new("case.ll", source, Options::default());
         let from_ir = workspace.analyze().report();
         if record.usage.contains(".set") {
-            workspace
-                .files
-                .push(File { name: "usage.s".into(), bytes: record.usage.clone().into() });
+            workspace.files.push(File::new("usage.s", record.usage.clone()));
             workspace.options.usage_from = Some("usage.s".into());
         }
         let with_usage = workspace.analyze().report();

@@ -3,7 +3,8 @@
 mod advice;
 
 use super::code::{Access, Action, Flow, Instruction, Registers, Role};
-use super::state::{Held, RegisterSet, State};
+use super::registers::RegisterSet;
+use super::state::{Held, State};
 use super::trace::Trace;
 use super::{KERNARG_BOUNDS, Subject, UNREAD_INPUT, UNSET_REGISTER, WRONG_POINTER};
 use crate::entry::{Placed, Source};
@@ -52,17 +53,16 @@ struct Reads<'a> {
 }
 
 impl Reads<'_> {
+    #[inline(always)]
     fn visit(&mut self, step: Step<'_>, accesses: &[Access]) {
         for access in accesses.iter().filter(|access| access.role.may_read()) {
             let Registers { file, .. } = access.registers;
-            for number in
-                access.registers.numbers().filter(|number| step.state.fresh.has(file, *number))
-            {
-                self.inputs_read.insert(Registers { file, first: number as u16, count: 1 });
-            }
-            // Most reads are of a vector register that the code has written, and need no closer look.
-            let is_plain = file != RegisterFile::Sgpr
-                && step.state.written.has(file, access.registers.first.into());
+            self.inputs_read.insert_from(&step.state.fresh, access.registers);
+            // Most reads are of something that the code has worked out, and need no closer look.
+            let is_plain = step.state.written.has(file, access.registers.first.into())
+                && (file != RegisterFile::Sgpr
+                    || access.registers.count == 1
+                        && step.state.held(access.registers, 0) == Held::Unknown);
             if access.role.reads() && !is_plain && self.found.len() < MOST_TOLD {
                 let problem = (self.unset(step, access))
                     .or_else(|| self.not_a_pointer(step, access))

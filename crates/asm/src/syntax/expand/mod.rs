@@ -88,6 +88,15 @@ impl<'a> Expander<'a> {
         })
     }
 
+    /// The main file's lines, if what they say next is to be taken as it stands.
+    pub fn plain_lines(&mut self) -> Option<&mut Lines<'a>> {
+        let is_plain = self.pending.is_none() && !self.macros.contains_key(".long");
+        match &mut self.frames[..] {
+            [Frame::File(lines)] if is_plain => Some(lines),
+            _ => None,
+        }
+    }
+
     pub fn give_up(&mut self) {
         self.cut_short = true;
         self.stop();
