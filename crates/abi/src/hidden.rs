@@ -53,10 +53,13 @@ impl Hidden {
 
     /// The hidden arguments of a version, each with its offset in the block, in order.
     pub fn of_version(version: u32) -> impl Iterator<Item = (u64, &'static Hidden)> {
-        let mut placed: Vec<_> =
-            HIDDEN.iter().filter_map(|hidden| Some((hidden.offset(version)?, hidden))).collect();
-        placed.sort_by_key(|(offset, _)| *offset);
-        placed.into_iter()
+        // The table is in the order of v5. Before that, one more came last.
+        let placed =
+            HIDDEN.iter().filter_map(move |hidden| Some((hidden.offset(version)?, hidden)));
+        let is_last = move |(_, hidden): &(u64, &Hidden)| {
+            version < 5 && hidden.listed == Unless(MultigridSync)
+        };
+        placed.clone().filter(move |it| !is_last(it)).chain(placed.filter(is_last))
     }
 
     pub fn offset(&self, version: u32) -> Option<u64> {

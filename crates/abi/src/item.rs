@@ -68,7 +68,7 @@ impl ItemKind {
     }
 
     pub fn numbered(self, key: u64) -> Item {
-        self.item(smol_str::format_smolstr!("{key}"))
+        self.item(itoa::Buffer::new().format(key))
     }
 }
 

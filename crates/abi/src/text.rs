@@ -120,7 +120,10 @@ impl Text {
             if std::mem::replace(&mut in_code, style.code) != style.code {
                 out.push('`');
             }
-            out.push_str(text);
+            match text {
+                " " => out.push(' '),
+                _ => out.push_str(text),
+            }
         });
         if in_code {
             out.push('`');
@@ -130,7 +133,7 @@ impl Text {
     fn walk(&self, mut style: Style<'_>, sink: &mut impl FnMut(&str, Style<'_>)) {
         let mut operands = self.operands().iter();
         let mut rest = self.template;
-        while let Some(at) = memchr::memchr2(b'`', b'{', rest.as_bytes()) {
+        while let Some(at) = next_mark(rest.as_bytes()) {
             let (before, mark) = rest.split_at(at);
             emit(before, style, sink);
             rest = &mark[1..];
@@ -147,6 +150,18 @@ impl Text {
     }
 }
 
+/// Many marks open a template or follow a space, where a search would cost more than it saves.
+#[inline(always)]
+fn next_mark(template: &[u8]) -> Option<usize> {
+    match template {
+        [] | [b'.'] => None,
+        [b'`' | b'{', ..] => Some(0),
+        [_, b'`' | b'{', ..] => Some(1),
+        _ => memchr::memchr2(b'`', b'{', template),
+    }
+}
+
+#[inline(always)]
 fn emit(text: &str, style: Style<'_>, sink: &mut impl FnMut(&str, Style<'_>)) {
     if !text.is_empty() {
         sink(text, style);

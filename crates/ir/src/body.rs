@@ -134,11 +134,18 @@ pub struct Code<'a> {
 }
 
 /// The value of a name of up to four digits, with no leading zero.
+#[inline(always)]
 fn small_number(name: &str) -> Option<usize> {
-    let digit =
-        |number, byte: u8| byte.is_ascii_digit().then(|| 10 * number + usize::from(byte - b'0'));
-    let is_short = (1..=4).contains(&name.len()) && !name.starts_with('0');
-    is_short.then(|| name.bytes().try_fold(0, digit))?
+    let digits = match *name.as_bytes() {
+        [] | [b'0', ..] => return None,
+        [a] => [b'0', b'0', b'0', a],
+        [a, b] => [b'0', b'0', a, b],
+        [a, b, c] => [b'0', a, b, c],
+        [a, b, c, d] => [a, b, c, d],
+        _ => return None,
+    };
+    let append = |number, digit: &u8| 10 * number + usize::from(digit - b'0');
+    digits.iter().all(u8::is_ascii_digit).then(|| digits.iter().fold(0, append))
 }
 
 impl<'a> Code<'a> {
@@ -168,14 +175,12 @@ impl<'a> Code<'a> {
         *self.by_number[number].get_or_insert_with(add)
     }
 
+    #[inline(always)]
     fn define(&mut self, name: &'a str, span: Span, origin: Origin) -> Parsed<ValueId> {
         let id = self.value(name, span);
         match std::mem::replace(&mut self.values[id as usize].origin, origin) {
             Origin::Missing => Ok(id),
-            _ => Err(error(
-                span,
-                text!("{} is defined twice in this function.", Operand::code(format!("%{name}"))),
-            )),
+            _ => Err(defined_twice(name, span)),
         }
     }
 
@@ -227,12 +232,12 @@ impl<'a> Module<'a> {
         }
         loop {
             let before = lexer;
-            let first = lexer.next();
+            let first = lexer.result_on_next_line().unwrap_or_else(|| lexer.next());
             let at_top_level = first.kind == Kind::End
-                || first.starts_line
+                || first.kind == Kind::Word
+                    && first.starts_line
                     && matches!(first.text, "define" | "declare" | "attributes")
-                    && lexer.byte() != Some(b':')
-                    && first.kind == Kind::Word;
+                    && lexer.byte() != Some(b':');
             if at_top_level
                 || matches!(first.kind, Kind::Global | Kind::Metadata)
                     && first.starts_line
@@ -354,6 +359,11 @@ impl<'a> Module<'a> {
         });
         Ok(())
     }
+}
+
+#[cold]
+fn defined_twice(name: &str, span: Span) -> Box<Diagnostic> {
+    error(span, text!("{} is defined twice in this function.", Operand::code(format!("%{name}"))))
 }
 
 fn no_value(name: Span) -> Box<Diagnostic> {

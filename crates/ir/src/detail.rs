@@ -85,6 +85,7 @@ impl<'a> Module<'a> {
         Parser::new(&self.source[..instruction.span.end as usize], point)
     }
 
+    #[inline(always)]
     pub fn detail(&mut self, instruction: &Instruction) -> Parsed<Detail> {
         let operands = || self.parser_in(instruction, instruction.operands);
         match instruction.opcode {

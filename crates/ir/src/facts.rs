@@ -16,6 +16,7 @@ use crate::module::Module;
 use crate::parser::unknown;
 use crate::pointers::Pointers;
 use crate::reach;
+use crate::skim::Skimmed;
 
 /// A body whose callees and variables are still symbols.
 #[derive(Default)]
@@ -59,20 +60,22 @@ impl<'a> Module<'a> {
     pub fn gather_facts(&mut self, draft: &mut Draft<'a>) {
         let instructions = std::mem::take(&mut self.code.instructions);
         let mut details = Vec::with_capacity(instructions.len());
+        let mut effects = Vec::with_capacity(instructions.len());
+        let mut uses_stack = false;
         for instruction in &instructions {
-            details.push(self.detail(instruction).unwrap_or_else(|diagnostic| {
+            let detail = self.detail(instruction).unwrap_or_else(|diagnostic| {
                 self.report(*diagnostic);
                 draft.broken = true;
                 Detail::None
-            }));
+            });
+            uses_stack |=
+                matches!(detail, Detail::Alloca(_) | Detail::Access { space: space::PRIVATE, .. });
+            effects.push(detail.side_effect(instruction.opcode));
+            details.push(detail);
         }
         self.code.instructions = instructions;
         draft.broken |= self.report_undefined_values();
 
-        let instructions = self.code.instructions.iter().zip(&details);
-        let effects: Vec<_> = instructions
-            .map(|(instruction, detail)| detail.side_effect(instruction.opcode))
-            .collect();
         let is_shader =
             matches!(draft.convention, Convention::Entry(stage) if stage != Stage::Kernel);
         let (reach, used) = reach::of_instructions(
@@ -84,22 +87,9 @@ impl<'a> Module<'a> {
         draft.parameters.iter_mut().zip(used).for_each(|(parameter, used)| parameter.used = used);
 
         let mut facts = self.sites(&details, &reach);
-        let mut to_objects = Vec::new();
-        let reads_hidden = facts.body.site(Effect::Reads(Implicit::HiddenArguments)).is_some();
-        if reads_hidden || details.iter().any(|detail| matches!(detail, Detail::Alloca(_))) {
-            to_objects = Pointers::new(self.source, &self.code, &mut self.types, &details, &reach)
+        if uses_stack || facts.body.site(Effect::Reads(Implicit::HiddenArguments)).is_some() {
+            Pointers::new(self.source, &self.code, &mut self.types, &details, &reach)
                 .follow_all(&mut facts.body);
-        }
-        // An access to a stack object goes wherever the object does, so only the others count.
-        for (index, detail) in details.iter().enumerate() {
-            if matches!(detail, Detail::Access { space: space::PRIVATE, .. })
-                && to_objects.get(index) != Some(&true)
-            {
-                facts.body.note(
-                    Effect::PrivateAccess,
-                    Site { span: self.code.instructions[index].span, reach: reach[index] },
-                );
-            }
         }
         draft.facts = Some(facts);
     }
@@ -135,6 +125,14 @@ impl<'a> Module<'a> {
         let instructions = std::mem::take(&mut self.code.instructions);
         let (mut body, mut calls, mut globals) = (Body::default(), Surest::new(), Surest::new());
         for (index, (instruction, detail)) in instructions.iter().zip(details).enumerate() {
+            let Skimmed { has_globals, has_constant_cast, .. } = instruction.skimmed;
+            if matches!(detail, Detail::None)
+                && instruction.opcode != Opcode::Branch
+                && !has_globals
+                && !has_constant_cast
+            {
+                continue;
+            }
             let site = Site { span: instruction.span, reach: reach[index] };
             let mut called_at = None;
             match *detail {
@@ -208,19 +206,15 @@ impl<'a> Module<'a> {
             {
                 body.note(Effect::Loops, site);
             }
-            if instruction.skimmed.has_constant_cast {
+            if has_constant_cast {
                 self.note_constant_casts(
                     instruction,
                     &mut body,
                     Site { reach: site.reach.min(Reach::Likely), ..site },
                 );
             }
-            for mention in self
-                .code
-                .mentions_of(instruction)
-                .iter()
-                .filter(|mention| Some(mention.at) != called_at)
-            {
+            let mentions = if has_globals { self.code.mentions_of(instruction) } else { &[] };
+            for mention in mentions.iter().filter(|mention| Some(mention.at) != called_at) {
                 if let Name::Global(symbol) = mention.name
                     && self.symbols.all[symbol as usize].intrinsic.is_none()
                 {

@@ -52,6 +52,9 @@ pub struct Lexer<'a> {
     pub line: u32,
 }
 
+/// How a compiler starts the line of an instruction that has a result.
+pub const RESULT_LINE: &[u8] = b"\n  %";
+
 static IN_NAME: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0);
     while byte < 128 {
@@ -100,9 +103,6 @@ impl<'a> Lexer<'a> {
     fn skip_lines_and_comments(&mut self) {
         loop {
             match self.byte() {
-                Some(b'\n') if self.rest().starts_with(b"\n  ") => {
-                    (self.at, self.line) = (self.at + 3, self.line + 1)
-                }
                 Some(b' ' | b'\t' | b'\r' | 0x0c) => self.at += 1,
                 Some(b'\n') => (self.at, self.line) = (self.at + 1, self.line + 1),
                 Some(b';') => self.skip_line(),
@@ -149,6 +149,19 @@ impl<'a> Lexer<'a> {
     /// The span from `start` to here, which is on this line.
     pub fn since(&self, start: usize) -> Span {
         Span { file: 0, start: start as u32, end: self.at as u32, line: self.line }
+    }
+
+    /// Moves past a `%name` at the start of the next line, where compilers put most statements.
+    #[inline(always)]
+    pub fn result_on_next_line(&mut self) -> Option<Token<'a>> {
+        let start = self.at + RESULT_LINE.len() - 1;
+        self.rest().starts_with(RESULT_LINE).then_some(())?;
+        let mut ahead = Self { at: start + 1, line: self.line + 1, ..*self };
+        let (text, span) = (ahead.word(), ahead.since(start));
+        (!text.is_empty()).then(|| {
+            *self = ahead;
+            Token { kind: Kind::Local, text, span, starts_line: true }
+        })
     }
 
     pub fn next(&mut self) -> Token<'a> {

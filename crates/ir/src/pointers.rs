@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use wavestart_abi::attribute::Implicit;
 use wavestart_abi::intrinsic::Role;
-use wavestart_abi::program::{Body, Effect, HiddenAccess, Reach, Site, StackObject};
+use wavestart_abi::program::{Body, Effect, HiddenAccess, Reach, Site, StackObject, space};
 
 use crate::body::{Code, Instruction, Mention, Name, Opcode, Origin, ValueId};
 use crate::detail::{Alloca, Callee, Detail};
@@ -76,23 +76,19 @@ impl<'a, 'b> Pointers<'a, 'b> {
                 _ => reads_hidden(detail),
             };
         }
-        let mut uses = Vec::new();
-        for (index, instruction) in (0..).zip(&code.instructions) {
-            uses.extend(code.mentions_of(instruction).iter().filter_map(
-                |mention| match mention.name {
-                    Name::Local(value) if may_point[value as usize] => {
-                        Some((value, index, mention.at))
-                    }
-                    _ => None,
-                },
-            ));
-        }
+        let uses = (0..).zip(&code.mentions).filter_map(|(place, mention)| match mention.name {
+            Name::Local(value) if may_point[value as usize] => {
+                let user = code.instructions.partition_point(|user| user.mentions.end <= place);
+                Some((value, user as u32, mention.at))
+            }
+            _ => None,
+        });
+        let mut uses: Vec<_> = uses.collect();
         uses.sort_unstable();
         Self { source, code, types, details, reach, uses, to_objects: vec![false; details.len()] }
     }
 
-    /// Returns, for each instruction, whether it uses a stack object.
-    pub fn follow_all(mut self, body: &mut Body) -> Vec<bool> {
+    pub fn follow_all(mut self, body: &mut Body) {
         for (index, detail) in self.details.iter().enumerate() {
             match detail {
                 Detail::Alloca(alloca) => body.objects.push(self.stack_object(index, alloca)),
@@ -100,7 +96,14 @@ impl<'a, 'b> Pointers<'a, 'b> {
                 _ => {}
             }
         }
-        self.to_objects
+        // An access to a stack object goes wherever the object does, so only the others count.
+        for (index, detail) in self.details.iter().enumerate() {
+            if matches!(detail, Detail::Access { space: space::PRIVATE, .. })
+                && !self.to_objects[index]
+            {
+                body.note(Effect::PrivateAccess, self.site(index));
+            }
+        }
     }
 
     /// The instructions that use the result of instruction `index`, and how.

@@ -2,7 +2,7 @@
 
 use wavestart_abi::program::Reach;
 
-use crate::body::{Code, Opcode, Origin};
+use crate::body::{Code, Instruction, Opcode, Origin};
 
 /// What an instruction does besides giving a result.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,11 +17,11 @@ pub enum SideEffect {
 /// [`Reach::Sure`] for the blocks that always run, and [`Reach::Dead`] for those that cannot.
 fn block_reach(source: &str, code: &Code<'_>) -> Vec<Reach> {
     let mut targets: Vec<Vec<u32>> = vec![Vec::new(); code.blocks as usize];
-    for instruction in code
-        .instructions
-        .iter()
-        .filter(|instruction| matches!(instruction.opcode, Opcode::Branch | Opcode::Call { .. }))
-    {
+    // A branch to a block that has only an implied number could lead anywhere.
+    let mut unresolved = false;
+    for instruction in code.instructions.iter().filter(|instruction| instruction.ends_block) {
+        unresolved |= instruction.opcode == Opcode::Branch
+            && code.origins_in(instruction).any(|origin| origin == Origin::Missing);
         let blocks = code.origins_in(instruction).filter_map(|origin| {
             if let Origin::Block(block) = origin { Some(block) } else { None }
         });
@@ -32,11 +32,7 @@ fn block_reach(source: &str, code: &Code<'_>) -> Vec<Reach> {
         targets[instruction.block as usize]
             .extend(blocks.skip(taken.unwrap_or(0)).take(taken.map_or(usize::MAX, |_| 1)));
     }
-    // A branch to a block that has only an implied number could lead anywhere.
-    let branches =
-        code.instructions.iter().filter(|instruction| instruction.opcode == Opcode::Branch);
-    let unresolved =
-        branches.flat_map(|branch| code.origins_in(branch)).any(|origin| origin == Origin::Missing);
+
     let mut reach = vec![if unresolved { Reach::Likely } else { Reach::Dead }; targets.len()];
     let mut pending = vec![0];
     while let Some(block) = pending.pop() {
@@ -69,26 +65,27 @@ pub fn of_instructions(
     parameters: usize,
 ) -> (Vec<Reach>, Vec<Reach>) {
     let blocks = if code.blocks <= 1 { vec![Reach::Sure] } else { block_reach(source, code) };
-    let rooted = |(instruction, effect): (&crate::body::Instruction, &SideEffect)| match effect {
+    let rooted = |(instruction, effect): (&Instruction, &SideEffect)| match effect {
         SideEffect::None => Reach::Dead,
         SideEffect::Removable => blocks[instruction.block as usize].min(Reach::Likely),
         SideEffect::Fixed => blocks[instruction.block as usize],
     };
     let mut reach: Vec<Reach> = code.instructions.iter().zip(effects).map(rooted).collect();
     let mut used = vec![Reach::Absent; parameters];
-    let mut pending: Vec<usize> =
-        (0..reach.len()).filter(|index| reach[*index] > Reach::Dead).collect();
-    while let Some(index) = pending.pop() {
-        for origin in code.origins_in(&code.instructions[index]) {
-            match origin {
-                Origin::Instruction(operand)
-                    if reach.get(operand as usize) == Some(&Reach::Dead) =>
+    // Most operands come before their user, so a backward pass reaches them in turn.
+    let mut passed = Vec::new();
+    for index in (0..reach.len()).rev() {
+        let mut next = Some(index).filter(|index| reach[*index] > Reach::Dead);
+        while let Some(user) = next {
+            for origin in code.origins_in(&code.instructions[user]) {
+                if let Origin::Instruction(operand) = origin
+                    && let Some(unused @ Reach::Dead) = reach.get_mut(operand as usize)
                 {
-                    reach[operand as usize] = Reach::Likely;
-                    pending.push(operand as usize);
+                    *unused = Reach::Likely;
+                    passed.extend(Some(operand as usize).filter(|operand| *operand > index));
                 }
-                _ => {}
             }
+            next = passed.pop();
         }
     }
     if parameters > 0 {

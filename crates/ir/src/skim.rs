@@ -1,9 +1,9 @@
 //! Runs to the end of a statement without parsing it, noting only the names that it mentions.
 
 use wavestart_abi::{Span, text};
-use wide::u8x16;
+use wide::u8x32;
 
-use crate::lexer::{Kind, Lexer, Point};
+use crate::lexer::{Kind, Lexer, Point, RESULT_LINE};
 use crate::parser::{Parsed, Parser, error, unclosed};
 
 /// What a statement holds besides names.
@@ -17,25 +17,38 @@ pub struct Skimmed {
     pub after_brackets: Option<Point>,
     /// Whether it holds the constant expression `addrspacecast (…)`.
     pub has_constant_cast: bool,
+    pub has_globals: bool,
 }
 
-/// A number of bytes at the start that are all letters, digits or spaces. It falls short only near
-/// the end of the text.
-#[inline(always)]
-fn plain_run(bytes: &[u8]) -> usize {
-    let within =
-        |bytes: u8x16, low, high: u8| (bytes - u8x16::splat(low)).simd_le(u8x16::splat(high - low));
-    let mut length = 0;
-    for chunk in bytes.as_chunks().0.iter().copied().map(u8x16::from_array) {
-        let letters = within(chunk | u8x16::splat(0x20), b'a', b'z');
-        let plain = letters | within(chunk, b'0', b'9') | within(chunk, b' ', b'!');
-        let run = plain.to_bitmask().trailing_ones() as usize;
-        length += run;
-        if run < 16 {
-            break;
+/// Finds the bytes that are not letters, digits or spaces, a window of the text at a time.
+#[derive(Default)]
+struct Marks {
+    window_end: usize,
+    /// A bit for each byte of the window.
+    bits: u32,
+}
+
+impl Marks {
+    /// The next from `at` on. Near the end of the text, every byte counts as one.
+    #[inline(always)]
+    fn next(&mut self, bytes: &[u8], mut at: usize) -> usize {
+        let within = |bytes: u8x32, low, high: u8| {
+            (bytes - u8x32::splat(low)).simd_le(u8x32::splat(high - low))
+        };
+        loop {
+            if at < self.window_end {
+                match self.bits >> (at + 32 - self.window_end) {
+                    0 => at = self.window_end,
+                    ahead => return at + ahead.trailing_zeros() as usize,
+                }
+            }
+            let Some(window) = bytes.get(at..).and_then(<[u8]>::first_chunk) else { return at };
+            let window = u8x32::from_array(*window);
+            let letters = within(window | u8x32::splat(0x20), b'a', b'z');
+            let plain = letters | within(window, b'0', b'9') | within(window, b' ', b'!');
+            *self = Self { window_end: at + 32, bits: !plain.to_bitmask() };
         }
     }
-    length
 }
 
 /// Skims to the statement's last newline, or to the `}` that closes its function. `mention` gets
@@ -46,10 +59,10 @@ pub fn skim<'a>(
     mut mention: impl FnMut(u8, &'a str, Span),
 ) -> Parsed<Skimmed> {
     let bytes = lexer.source.as_bytes();
-    let mut skimmed = Skimmed::default();
+    let (mut skimmed, mut marks) = (Skimmed::default(), Marks::default());
     let (mut depth, mut outermost) = (0_usize, Span::default());
     loop {
-        lexer.at += plain_run(lexer.rest());
+        lexer.at = marks.next(bytes, lexer.at);
         let (at, line) = (lexer.at, lexer.line);
         let since = |end: usize| Span { file: 0, start: at as u32, end: end as u32, line };
         let after = Some(Point { at: at as u32 + 1, line });
@@ -59,6 +72,7 @@ pub fn skim<'a>(
                 let name = name.ok_or_else(|| {
                     error(since(lexer.at), text!("This string has no closing `\"`."))
                 })?;
+                skimmed.has_globals |= sigil == b'@';
                 if sigil != b'"' {
                     mention(sigil, name, since(lexer.at));
                 }
@@ -86,6 +100,13 @@ pub fn skim<'a>(
             Some(b'/') if lexer.rest().starts_with(b"/*") => {
                 lexer.skip_blanks();
                 continue;
+            }
+            Some(b'\n')
+                if depth == 0
+                    && lexer.rest().starts_with(RESULT_LINE)
+                    && !matches!(bytes[..at].last(), Some(b',' | ..=b' ')) =>
+            {
+                return Ok(Skimmed { end: at as u32, ..skimmed });
             }
             end @ (None | Some(b';' | b'\n' | b'}')) => {
                 let before = bytes[..at].trim_ascii_end();
@@ -116,16 +137,11 @@ pub fn skim<'a>(
 }
 
 /// Whether the line that starts at `next` belongs to the statement before it.
-#[inline(always)]
 fn continues(next: Lexer<'_>, wants_more: bool) -> bool {
-    (wants_more || next.byte() != Some(b'%')) && may_continue(next, wants_more)
-}
-
-fn may_continue(next: Lexer<'_>, wants_more: bool) -> bool {
     const CONTINUATIONS: [&[u8]; 5] = [b"to ", b"unwind ", b"cleanup", b"catch ", b"filter "];
     match next.byte() {
         None => false,
-        Some(b'!' | b'}') if !wants_more => false,
+        Some(b'%' | b'!' | b'}') if !wants_more => false,
         Some(b'a'..=b'z') if !wants_more => {
             CONTINUATIONS.iter().any(|word| next.rest().starts_with(word)) && !at_label(next)
         }

@@ -26,16 +26,22 @@ pub fn holds_active(text: &str) -> bool {
     let Some(last) = bytes.last_chunk() else {
         return !bytes.iter().all(|byte| matches!(byte, b' '..=b'~')) && active_at(0);
     };
-    let mut words = bytes.as_chunks().0.iter().enumerate();
-    words.any(|(index, word)| !is_plain(word) && active_at(8 * index))
-        || !is_plain(last) && active_at(bytes.len() - 8)
+    let words = bytes.as_chunks().0;
+    if words.iter().fold(is_plain(last), |all, word| all & is_plain(word)) {
+        return false;
+    }
+    let mut odd = (0..words.len()).filter(|index| !is_plain(&words[*index]));
+    odd.any(|index| active_at(8 * index)) || active_at(bytes.len() - 8)
 }
 
 /// One line that does nothing but show: control characters become escapes such as `\u{1b}`.
+#[inline(always)]
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !holds_active(text) {
-        return text.into();
-    }
+    if holds_active(text) { escaped(text).into() } else { text.into() }
+}
+
+#[cold]
+fn escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len() + 8);
     for character in text.chars() {
         if is_active(character) {
@@ -44,7 +50,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
             escaped.push(character);
         }
     }
-    escaped.into()
+    escaped
 }
 
 /// A JSON string, in ASCII.

@@ -11,7 +11,7 @@ use crate::report::RegisterFile;
 pub struct RegisterSet([u64; 11]);
 
 /// The words that hold each [`RegisterFile`].
-static WORDS: [Range<usize>; 5] = [0..2, 3..7, 7..11, 2..3, 0..0];
+const WORDS: [Range<usize>; 5] = [0..2, 3..7, 7..11, 2..3, 0..0];
 
 impl RegisterSet {
     const ALL: Self = Self([u64::MAX; 11]);
@@ -21,6 +21,9 @@ impl RegisterSet {
     fn each_word(Registers { file, first, count }: Registers, mut visit: impl FnMut(usize, u64)) {
         let Range { start, end } = WORDS[file as usize];
         let (mut word, mut bit) = (start + usize::from(first / 64), first % 64);
+        if (1..=64 - bit).contains(&count) && word < end {
+            return visit(word, u64::MAX >> (64 - count) << bit);
+        }
         let mut left = count;
         while word < end && left > 0 {
             let here = left.min(64 - bit);

@@ -79,11 +79,14 @@ impl State {
 
     #[inline(always)]
     pub fn run(&mut self, entry: &EntryRegisters, instruction: &Instruction, accesses: &[Access]) {
-        if matches!(instruction.action, Action::ScalarLoad(_) | Action::Add(_)) && self.known != 0 {
+        if self.known != 0 && matches!(instruction.action, Action::ScalarLoad(_) | Action::Add(_)) {
             return self.carry(entry, instruction.action, accesses);
         }
         for access in accesses.iter().filter(|access| access.role.may_write()) {
             self.write(access.registers);
+        }
+        if matches!((instruction.action, instruction.flow), (Action::Other, Flow::Next)) {
+            return;
         }
         if let Some(unseen) = RegisterSet::unseen_writes(instruction) {
             self.written.add(&unseen);
@@ -97,7 +100,7 @@ impl State {
     #[inline(always)]
     fn write(&mut self, registers: Registers) {
         self.written.take_from(&mut self.fresh, registers);
-        if registers.file == RegisterFile::Sgpr {
+        if registers.file == RegisterFile::Sgpr && self.known != 0 {
             let bits = !u128::MAX.unbounded_shl(registers.count.into());
             self.known &= !bits.unbounded_shl(registers.first.into());
         }

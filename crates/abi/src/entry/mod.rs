@@ -37,10 +37,18 @@ impl Location {
     /// As the assembler spells it.
     pub fn spelt(self) -> Str {
         let prefix = ["s", "v", "a", "ttmp", "flat_scratch"][self.file as usize];
+        let [mut first, mut last] = [itoa::Buffer::new(); 2];
         match self.count {
             _ if self.file == RegisterFile::Special => Str::new_static(prefix),
-            1 => format_smolstr!("{prefix}{}", self.first),
-            _ => format_smolstr!("{prefix}[{}:{}]", self.first, self.end() - 1),
+            1 => Str::from_iter([prefix, first.format(self.first)]),
+            _ => Str::from_iter([
+                prefix,
+                "[",
+                first.format(self.first),
+                ":",
+                last.format(self.end() - 1),
+                "]",
+            ]),
         }
     }
 }

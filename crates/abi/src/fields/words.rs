@@ -7,6 +7,9 @@ use crate::report::{self, Word};
 use crate::target::{Os, Target};
 use crate::{Certainty, Estimate, Explained, Reason, Str, reason, text};
 
+/// About as many fields as lowering gives a reason for.
+const USUALLY_EXPLAINED: usize = 32;
+
 /// A value that its field cannot hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TooWide {
@@ -91,7 +94,9 @@ impl Words {
         }
         let word = &mut self.values[index].1;
         *word = *word & !((max as u32) << bit) | (value as u32) << bit;
-        self.explained.retain(|(other, _)| *other != field);
+        if let Some(old) = self.explained.iter().position(|(other, _)| *other == field) {
+            self.explained.remove(old);
+        }
         Ok(true)
     }
 
@@ -103,6 +108,9 @@ impl Words {
         explained: Explained,
     ) -> Result<(), TooWide> {
         if self.put(target, field, explained.value.best())? {
+            if self.explained.is_empty() {
+                self.explained.reserve_exact(USUALLY_EXPLAINED);
+            }
             let value = explained.value.min(field.max(target));
             self.explained.push((field, Explained { value, ..explained }));
         }
@@ -165,7 +173,8 @@ impl Words {
             && value == 0
             && !is_count
             && (target.os != Os::Pal || field == &super::USER_SGPR_COUNT);
-        let (certainty, Reason { rule, why }) = match self.explanation(field) {
+        let explanation = self.explanation(field);
+        let (certainty, Reason { rule, why }) = match explanation {
             Some(Explained { value, reason }) => {
                 let certainty = if width == 1 { value.flag_certainty() } else { value.certainty() };
                 (certainty, reason.clone().then(meaning).then(value.doubt()))
@@ -179,8 +188,7 @@ impl Words {
             ),
             None => (Certainty::Exact, Reason { rule: field.rule(), why: meaning }),
         };
-        let usual =
-            field.usual == Some(value) || left_to_driver && self.explanation(field).is_none();
+        let usual = field.usual == Some(value) || left_to_driver && explanation.is_none();
         report::Field {
             name: Str::new_static(field.name),
             bit,

@@ -177,7 +177,8 @@ impl Entry<'_> {
                 .iter()
                 .filter(|parameter| !parameter.hidden && self.stage == Stage::Kernel)
         };
-        let (mut args, mut end) = (Vec::new(), 0);
+        let (mut args, mut end) =
+            (Vec::with_capacity(self.function.parameters.len() + hidden::HIDDEN.len()), 0);
         if start > 0 && self.stage == Stage::Kernel {
             let why = reason!(
                 KERNARG_SEGMENT,

@@ -202,7 +202,7 @@ impl Entry<'_> {
         let registers = EntryRegisters::default();
         let mut requests = Requests {
             registers,
-            fields: Vec::new(),
+            fields: Vec::with_capacity(16),
             wave_offset: zero,
             counted_sgprs: 0,
             dispatched_sgprs: zero,

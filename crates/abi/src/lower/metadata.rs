@@ -24,7 +24,7 @@ pub fn exact(key: impl Into<Str>, value: impl ToSmolStr, reason: Reason) -> Meta
 pub fn number(key: impl Into<Str>, Explained { value, reason }: Explained) -> MetadataEntry {
     MetadataEntry::new(
         key,
-        value.best().to_smolstr(),
+        itoa::Buffer::new().format(value.best()),
         value.certainty(),
         reason.then(value.doubt()),
     )

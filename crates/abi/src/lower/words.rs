@@ -28,17 +28,13 @@ impl Entry<'_> {
     ) -> Words {
         let target = &self.target;
         let mut words = Words::new(registers);
-        let mut settings = self.register_counts(derived);
-        settings.extend(self.memory_fields(derived));
-        if self.stage.is_compute() || target.os == Os::Pal {
-            settings.extend(self.modes());
-        }
+        let has_modes = self.stage.is_compute() || target.os == Os::Pal;
+        let modes = if has_modes { self.modes() } else { Vec::new() };
+        let own = [self.register_counts(derived), self.memory_fields(derived), modes];
         let is_for_driver =
             |field: &Field| !self.stage.is_compute() && field.bit_in(Register::Rsrc2).is_some();
-        settings.extend(
-            derived.requests.fields.iter().filter(|(field, _)| !is_for_driver(field)).cloned(),
-        );
-        for (field, explained) in settings {
+        let inputs = derived.requests.fields.iter().filter(|(field, _)| !is_for_driver(field));
+        for (field, explained) in own.into_iter().flatten().chain(inputs.cloned()) {
             if let Err(too_wide) = words.set(target, field, explained) {
                 let reason = reason!(
                     LIMIT,

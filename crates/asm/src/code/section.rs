@@ -8,6 +8,7 @@ use wavestart_abi::target::Target;
 use wavestart_abi::{Span, Str, machine, reason};
 
 use super::{Destination, Effects};
+use crate::limits;
 use crate::syntax::{Parsed, fail};
 
 /// A point in a section.
@@ -91,6 +92,16 @@ impl Section {
             action,
         });
         self.grow(size, span)
+    }
+
+    /// Lets a section that is already large grow in few steps, to hold up to `more` instructions.
+    pub fn make_room(&mut self, more: usize) {
+        let Code { instructions, accesses, .. } = &mut self.code;
+        if instructions.len() == instructions.capacity() && instructions.len() >= 4096 {
+            let more = more.min(64 * instructions.len()).min(limits::INSTRUCTIONS);
+            instructions.reserve(more);
+            accesses.reserve(3 * more);
+        }
     }
 
     /// Adds bytes that are not read as instructions.

@@ -8,6 +8,8 @@ use super::Reader;
 use crate::limits;
 use crate::syntax::{Cursor, Expression, Parsed, fail};
 
+const SHORTEST_WORDS_LINE: usize = ".long 0x00000000\n".len();
+
 impl Reader<'_> {
     /// Follows `directive` if it is one that adds bytes, and says whether it was.
     pub(super) fn data(
@@ -99,6 +101,7 @@ impl Reader<'_> {
         while self.items + 2 <= limits::INSTRUCTIONS
             && let Some((first, second, span)) = lines.next_words()
         {
+            section.make_room(lines.bytes_left() / SHORTEST_WORDS_LINE);
             for word in [first].into_iter().chain(second) {
                 self.items += 1;
                 section.push_word(&self.chosen.target, Some(word), span)?;

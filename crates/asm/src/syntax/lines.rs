@@ -50,6 +50,10 @@ impl<'a> Lines<'a> {
         Some((first, second, span))
     }
 
+    pub fn bytes_left(&self) -> usize {
+        self.text.len().saturating_sub(self.at)
+    }
+
     fn span(&self, start: usize, end: usize) -> Span {
         Span { file: self.file, start: start as u32, end: end as u32, line: self.line }
     }

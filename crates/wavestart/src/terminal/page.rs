@@ -42,6 +42,7 @@ impl Page {
         self
     }
 
+    #[inline(always)]
     pub fn put(&mut self, style: Style, text: &str) -> &mut Self {
         self.put_printable(style, &printable(text))
     }
