@@ -9,9 +9,15 @@ declare module "rust/*.wasm" {
 
 declare module "rust/page.js" {
   export default function start(options: { module_or_path: URL }): Promise<unknown>;
+  /** Gives `undefined` for a request that it declines. */
+  export function answerAtOnce(request: unknown): unknown;
 }
 
-declare module "rust/*engine.js" {
-  export default function start(options: { module_or_path: URL }): Promise<unknown>;
+declare module "rust/engine.js" {
+  export default function start(options: {
+    module_or_path: Promise<WebAssembly.Module>;
+  }): Promise<unknown>;
+  export function initSync(options: { module: WebAssembly.Module }): unknown;
   export function answer(request: unknown, progress: (fraction: number) => void): unknown;
+  export function answerAtOnce(request: unknown): unknown;
 }

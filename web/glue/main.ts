@@ -1,9 +1,6 @@
 import start from "rust/page.js";
 import address from "rust/page_bg.wasm";
-import { startEngine } from "./engine";
 
-// The two modules download and compile side by side.
-startEngine();
 start({ module_or_path: new URL(address, import.meta.url) }).catch((error: unknown) => {
   const notice = document.getElementById("loading");
   notice?.setAttribute("role", "alert");

@@ -1,4 +1,4 @@
-//! What the page asks its worker. Each request says what it is answered with.
+//! What the page asks the engine. Each request says what it is answered with.
 
 use serde::{Deserialize, Serialize};
 use wavestart::abi::report::{Kernel, Summary};

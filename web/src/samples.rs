@@ -7,6 +7,7 @@ pub struct Sample {
     pub title: &'static str,
     /// The pairs of a link that shows what the sample is about.
     pub opens: &'static str,
+pub text: &'static str,
 }
 
 impl Sample {
@@ -23,9 +24,13 @@ impl Sample {
 macro_rules! samples {
     ($($group:literal { $($file:literal $title:literal $opens:literal;)+ })+) => {
         pub static SAMPLES: &[Sample] =
-            &[$($(Sample { group: $group, file: $file, title: $title, opens: $opens }),+),+];
-        /// Kept apart so that only the worker carries them.
-        pub static TEXTS: &[&str] = &[$($(include_str!(concat!("../samples/", $file))),+),+];
+            &[$($(Sample {
+            group: $group,
+            file: $file,
+            title: $title,
+            opens: $opens,
+            text: include_str!(concat!("../samples/", $file)),
+        }),+),+];
     };
 }
 

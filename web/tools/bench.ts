@@ -101,12 +101,12 @@ async function download(what: string, address: string): Promise<void> {
   report(`${what}: with the editor, which follows`, `${all.toFixed(0)} KB`);
 }
 
-async function typeInSample(): Promise<void> {
-  const page = await open("");
-  const digit = page.locator(".cm-line", { hasText: "alloca" }).getByText("16", { exact: true });
-  await digit.click({ position: { x: 7, y: 7 } });
+/** Types after the first digit of a number that the result depends on. */
+async function typeInSample(sample: string, line: string): Promise<void> {
+  const page = await open(`#sample=${sample}&v=1`);
+  const number = page.locator(".cm-line", { hasText: line }).locator(".token-number").first();
+  await number.click({ position: { x: 7, y: 7 } });
   await page.evaluate(watchKeys);
-  // Each key changes the size of the array, and so the descriptor.
   for (let key = 0; key < 200; key += 1) {
     await page.keyboard.press(key % 2 ? "Backspace" : "0");
     await page.waitForTimeout(60 + (key % 17));
@@ -115,7 +115,7 @@ async function typeInSample(): Promise<void> {
   const within = (most: number): string =>
     `${((100 * keys.filter(({ frames }) => frames <= most).length) / keys.length).toFixed(0)}%`;
   report(
-    `${keys.length} keys in a sample: to the result in the DOM`,
+    `${keys.length} keys in ${sample}: to the result in the DOM`,
     spread(keys.map((key) => key.ready)),
   );
   report("  to the painted result", spread(keys.map((key) => key.painted)));
@@ -170,7 +170,8 @@ async function typeInLarge(path: string): Promise<void> {
 try {
   await download("Playground", "");
   await download("Read-only embed", "?embed&readonly");
-  await typeInSample();
+  await typeInSample("first-kernel", "alloca");
+  await typeInSample("assembly", "amdhsa_next_free_vgpr");
   if (process.env.BENCH_IR) await typeInLarge(process.env.BENCH_IR);
   if (process.env.BENCH_LIBRARY) await openLarge(process.env.BENCH_LIBRARY);
 } finally {

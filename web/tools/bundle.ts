@@ -7,7 +7,7 @@ import { type BuildOptions, build } from "esbuild";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 const release = process.env.TRUNK_PROFILE === "release";
-const modules = ["page", "engine", "small_engine"];
+const modules = ["page", "engine"];
 const fromRust = modules.flatMap((name) => [`${name}.js`, `${name}_bg.wasm`]);
 
 // The blob is a sandboxed frame's only way to start a worker.
@@ -37,7 +37,7 @@ async function bundle(entry: string, options: BuildOptions): Promise<(start: str
   return (start) => `./${names.find((name) => name.startsWith(start))}`;
 }
 
-const worker = await bundle("glue/worker.ts", {});
+const worker = await bundle("glue/engine/worker.ts", {});
 const styles = await bundle("styles/page.css", {});
 const page = await bundle("glue/main.ts", {
   format: "esm",

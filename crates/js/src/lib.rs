@@ -14,6 +14,10 @@ use wavestart::link::{Side, State};
 use wavestart::terminal::{self, Look};
 use wavestart::{Analysis, File, Options, Utf16, Workspace, compare, export};
 
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[derive(Deserialize)]
 struct Request {
     files: Vec<Source>,

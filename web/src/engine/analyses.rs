@@ -1,19 +1,19 @@
 //! The analyses of the document's sides, kept so that choosing another kernel reads nothing again.
 
-use crate::document::{Document, Side, Source, Which};
-use crate::protocol::Reading;
-use js_sys::Function;
+use js_sys::{Function, JsString};
 use wavestart::abi::report::{Row, Summary};
 use wavestart::{Analysis, File, Options, Utf16, Workspace};
 
 use super::files;
+use crate::document::{Document, Side, Source, Which};
+use crate::protocol::Reading;
 
 pub type Analyzer = fn(&Workspace) -> Option<Analysis>;
 
 pub struct Analyses {
     analyzer: Analyzer,
-    progress: Function,
-    kept: Vec<Analysed>,
+    progress: Option<Function>,
+kept: Vec<Analysed>,
 }
 
 pub struct Analysed {
@@ -31,7 +31,7 @@ impl Analysed {
 }
 
 impl Analyses {
-    pub fn new(analyzer: Analyzer, progress: Function) -> Self {
+    pub fn new(analyzer: Analyzer, progress: Option<Function>) -> Self {
         Self { analyzer, progress, kept: Vec::new() }
     }
 
@@ -43,14 +43,15 @@ impl Analyses {
         }
         let (sources, options) =
             (document.files(which).to_vec(), document.side(which).options.clone());
-        let read = |source| files::read(source, Some(&self.progress));
+        let read = |source| files::read(source, self.progress.as_ref());
         let files: Vec<File> = sources.iter().map(read).collect::<Result<_, _>>()?;
         let workspace = Workspace { files, options: options.clone() };
         let analysis = (self.analyzer)(&workspace).ok_or("This engine cannot read the input.")?;
-        let in_editor = |(source, file): (&Source, _)| {
-            source.as_text().map(|_| File::text(file)).unwrap_or_default()
-        };
-        let offsets = Utf16::new(sources.iter().zip(&workspace.files).map(in_editor));
+        // A text that has as many bytes as the editor counts units is ASCII, and needs no converting.
+let offsets = Utf16::new(sources.iter().zip(&workspace.files).map(|(source, file)| {
+let differs = |text: &&JsString| text.length() as usize != file.bytes.len();
+source.as_text().filter(differs).map(|_| file.text()).unwrap_or_default()
+}));
         let mut summary = analysis.summary();
         // An empty editor is an invitation, not a mistake.
         if sources[0].as_text().is_some() && workspace.files[0].bytes.trim_ascii().is_empty() {

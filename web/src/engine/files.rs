@@ -1,10 +1,11 @@
 //! From the browser's strings and blobs to the engine's files.
 
-use crate::document::Source;
 use js_sys::{Array, Function, JsString, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wavestart::{File, MAX_FILE_BYTES};
 use web_sys::{Blob, FileReaderSync};
+
+use crate::document::Source;
 
 /// Larger texts are read like binaries: as a table of kernels, with no editor.
 const MOST_EDITABLE: usize = 16 << 20;

@@ -1,13 +1,13 @@
 //! Between the page's documents and the link format.
 
-use crate::document::{Document, Side, Source, UNTITLED, Which};
-use crate::protocol::Share;
-use crate::samples::{SAMPLES, TEXTS};
 use wavestart::link::{self, State};
 use wavestart::{File, Workspace, export};
 
 use super::analyses::Analyses;
 use super::files;
+use crate::document::{Document, Side, Source, UNTITLED, Which};
+use crate::protocol::Share;
+use crate::samples::SAMPLES;
 
 pub fn restore(fragment: &str) -> Result<Document, String> {
     let state = State::from_fragment(fragment).map_err(|error| error.to_string())?;
@@ -33,11 +33,11 @@ fn side_from(side: link::Side) -> Result<Side, String> {
 /// A side's files, with the sample first if it names one.
 pub fn files_of(side: &link::Side) -> Result<Vec<File>, String> {
     let sample = side.sample.as_ref().map(|name| {
-        let found = SAMPLES.iter().zip(TEXTS).find(|(sample, _)| sample.name() == name);
-        let (sample, text) = found.ok_or_else(|| {
+        let found = SAMPLES.iter().find(|sample| sample.name() == name);
+        let sample = found.ok_or_else(|| {
             format!("The link names a sample, {name:?}, that this Wavestart lacks.")
         })?;
-        Ok(File::new(sample.file, *text))
+        Ok(File::new(sample.file, sample.text))
     });
     sample.into_iter().chain(side.workspace.files.iter().cloned().map(Ok)).collect()
 }

@@ -1,13 +1,14 @@
-//! The worker: a thin adapter from the page's requests to the engine.
+//! A thin adapter from the page's requests to the engine.
 //!
-//! It is built twice. The small module reads only plain IR, so that the first result comes soon,
-//! and the worker moves to the whole one at the first request that the small one declines.
+//! The page's module has only [`answer_plain_ir`], so that the first result comes soon. The module
+//! with [`answer`] is fetched at the first request that the page's declines.
 
 mod analyses;
 mod examples;
 mod files;
 mod links;
 mod placement;
+mod quick;
 
 use std::cell::RefCell;
 
@@ -24,18 +25,19 @@ thread_local! {
     static ANALYSES: RefCell<Option<Analyses>> = const { RefCell::new(None) };
 }
 
-type Reply = Result<JsValue, JsValue>;
+/// It is `undefined` for a request that is declined.
+pub type Reply = Result<JsValue, JsValue>;
 
 /// `progress` is called with the part of a large file that has been read.
-pub fn answer_any(request: JsValue, progress: Function) -> Reply {
-    let request = serde_wasm_bindgen::from_value(request)?;
+pub fn answer(request: Request, progress: Option<Function>) -> Reply {
     with_analyses(
         |workspace| Some(workspace.analyze()),
         progress,
         |analyses| match request {
-            Request::Analyze(document) if document.wants_exports() => {
+            Request::Analyze(document) => {
                 let mut answer = analyze(analyses, &document)?;
-                if let Some(kernels) = answer.main.kernel.as_ref().map(std::slice::from_ref) {
+                let kernel = answer.main.kernel.as_ref().filter(|_| document.wants_exports());
+                if let Some(kernels) = kernel.map(std::slice::from_ref) {
                     let skeleton = export::skeleton(kernels).unwrap_or_else(|why_not| why_not);
                     let header = export::c_header(kernels);
                     answer.exports =
@@ -46,37 +48,37 @@ pub fn answer_any(request: JsValue, progress: Function) -> Reply {
             Request::Open(document, files, place) => {
                 to_js(&placement::open(analyses, document, files, place))
             }
+            Request::Restore(fragment) => to_js(&links::restore(&fragment)),
             Request::Address(document) => to_js(&links::fragment(analyses, &document)),
             Request::Share(document, site) => to_js(&links::share(analyses, &document, &site)),
             Request::Examples => to_js(&examples::all()),
-            simple => answer_simple(analyses, simple),
+            Request::Vocabulary => to_js(&wavestart::vocabulary()),
         },
     )
 }
 
-/// Gives `undefined` for a request that needs the whole engine.
-pub fn answer_plain_ir(request: JsValue, progress: Function) -> Reply {
-    let request = serde_wasm_bindgen::from_value(request)?;
-    with_analyses(Workspace::analyze_plain_ir, progress, |analyses| {
-        answer_simple(analyses, request).or(Ok(JsValue::UNDEFINED))
+/// Answers a quick request as [`answer`] does, unless that takes more than reading plain IR.
+pub fn answer_plain_ir(request: Request) -> Reply {
+    with_analyses(Workspace::analyze_plain_ir, None, |analyses| match request {
+        Request::Analyze(document) if !document.wants_exports() => {
+            Ok(analyze(analyses, &document).map_or(JsValue::UNDEFINED, |it| to_bytes(&it)))
+        }
+        Request::Restore(fragment) => to_js(&links::restore(&fragment)),
+        Request::Address(document) => to_js(&links::text_fragment(&document)),
+        Request::Vocabulary => to_js(&wavestart::vocabulary()),
+        _ => Ok(JsValue::UNDEFINED),
     })
 }
 
-fn answer_simple(analyses: &mut Analyses, request: Request) -> Reply {
-    match request {
-        Request::Analyze(document) if !document.wants_exports() => {
-            Ok(to_bytes(&analyze(analyses, &document)?))
-        }
-        Request::Restore(fragment) => to_js(&links::restore(&fragment)),
-        Request::Address(document) if document.is_text() => to_js(&links::text_fragment(&document)),
-        Request::Vocabulary => to_js(&wavestart::vocabulary()),
-        _ => Err(JsValue::UNDEFINED),
-    }
+/// Declines a request that could hold up the page.
+pub fn if_quick(request: JsValue, answer: impl FnOnce(Request) -> Reply) -> Reply {
+    let request: Request = serde_wasm_bindgen::from_value(request)?;
+    if request.is_quick() { answer(request) } else { Ok(JsValue::UNDEFINED) }
 }
 
 fn with_analyses(
     analyzer: Analyzer,
-    progress: Function,
+    progress: Option<Function>,
     work: impl FnOnce(&mut Analyses) -> Reply,
 ) -> Reply {
     ANALYSES
@@ -100,12 +102,12 @@ fn to_bytes(answer: &Answer) -> JsValue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::samples::{SAMPLES, TEXTS};
+    use crate::samples::SAMPLES;
 
     #[test]
-    fn the_small_engine_answers_as_the_whole_one_does_or_not_at_all() {
-        for (sample, text) in SAMPLES.iter().zip(TEXTS) {
-            let workspace = Workspace::new(sample.file, *text, Default::default());
+    fn plain_ir_is_read_as_the_whole_engine_reads_it_or_not_at_all() {
+        for sample in SAMPLES {
+            let workspace = Workspace::new(sample.file, sample.text, Default::default());
             let whole = sample.file.ends_with(".ll").then(|| workspace.analyze().report());
             assert_eq!(workspace.analyze_plain_ir().map(|small| small.report()), whole);
         }

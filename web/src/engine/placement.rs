@@ -1,11 +1,11 @@
 //! Decides what each dropped file is for: a source, an include, usage, or a side to compare with.
 
-use crate::document::{Document, Side, Source, Which};
-use crate::protocol::{Opened, Place};
 use wavestart::abi::report::{InputKind, Summary};
 
 use super::analyses::Analyses;
 use super::files;
+use crate::document::{Document, Side, Source, Which};
+use crate::protocol::{Opened, Place};
 
 struct Dropped {
     source: Source,

@@ -221,8 +221,7 @@ impl App {
             self.draft.iter().for_each(|id| navigation::set_draft(id));
         }
         if self.model.document != before {
-            // The engine works while we save.
-            self.ask(context);
+            
             self.keep(context, edit);
         }
     }

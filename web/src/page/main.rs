@@ -13,6 +13,14 @@ mod trace;
 mod view;
 mod views;
 
+use wasm_bindgen::prelude::*;
+use wavestart_web::engine::{self, Reply};
+
+#[wasm_bindgen(js_name = answerAtOnce)]
+pub fn answer_at_once(request: JsValue) -> Reply {
+engine::if_quick(request, engine::answer_plain_ir)
+}
+
 fn main() {
     gloo::utils::body().set_text_content(None);
     yew::Renderer::<app::App>::new().render();
