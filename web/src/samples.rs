@@ -7,7 +7,7 @@ pub struct Sample {
     pub title: &'static str,
     /// The pairs of a link that shows what the sample is about.
     pub opens: &'static str,
-pub text: &'static str,
+    pub text: &'static str,
 }
 
 impl Sample {

@@ -101,15 +101,15 @@ test("ten embeds load as they come into view, with one download of the engine", 
     await embed.scrollIntoViewIfNeeded();
     await expect(embed.frameLocator("iframe").locator(".prologue")).toContainText(`k${n}`);
   }
-  expect(app.site.requests.slice(before).filter((path) => path.includes("engine"))).toHaveLength(1);
+  expect(app.site.requests.slice(before).filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
 });
 
 test("an embed works in a sandbox, where storage is blocked", async ({ app, article }) => {
   const frame = await article(
-    `<iframe sandbox="allow-scripts" width="700" height="900" src="${app.site.address}?embed#sample=first-kernel&v=1"></iframe>`,
+    `<iframe sandbox="allow-scripts" width="700" height="900" src="${app.site.address}?embed#sample=assembly&v=1"></iframe>`,
   );
-  await expect(frame.locator(".prologue")).toContainText("s_add_u32");
-  await expect(frame.locator(".cm-content")).toContainText("@mirror");
+  await expect(frame.locator(".prologue")).toContainText("s_load_dword");
+  await expect(frame.locator(".cm-content")).toContainText("fill:");
 });
 
 test("a missing src and a cut address each say so", async ({ app, article, page }) => {

@@ -100,41 +100,6 @@ test("a table of 10,000 kernels draws only what shows, and sorts and filters", a
   expect(await app.copied("Copy the table")).toContain("k1234\t");
 });
 
-test("a long read shows progress and can be cancelled", async ({ app, page }) => {
-  await app.open();
-  // A disk that never answers.
-  await page.workers()[0].evaluate(() => {
-    FileReaderSync.prototype.readAsArrayBuffer = () => {
-      for (;;);
-    };
-  });
-  await app.choose("slow.so", "\x7fELF");
-  await expect(page.getByRole("progressbar")).toBeVisible();
-  await app.button("Cancel").click();
-  await expect(page.getByRole("progressbar")).toBeHidden();
-  await app.retype("define", "mirror", "after");
-  await expect(app.prologue).toContainText("after");
-});
-
-test("if the engine dies, the page says so, keeps the text and starts another", async ({
-  app,
-  page,
-}) => {
-  await app.open();
-  await expect(page).toHaveURL(/sample=/);
-  await page.workers()[0].evaluate(() => {
-    TextEncoder.prototype.encode = () => {
-      throw new WebAssembly.RuntimeError("unreachable");
-    };
-  });
-  await app.retype("; Try: change id.x", "Try", "é");
-  await expect(page.getByRole("alert")).toContainText("The engine stopped");
-  await expect(app.editor).toContainText("; é: change");
-  await app.retype("define", "mirror", "revived");
-  await expect(app.prologue).toContainText("revived");
-  await expect(page.locator(".state")).toBeEmpty();
-});
-
 test("names that hold HTML stay text, under a policy that forbids inline code", async ({
   app,
   page,

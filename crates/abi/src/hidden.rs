@@ -53,13 +53,12 @@ impl Hidden {
 
     /// The hidden arguments of a version, each with its offset in the block, in order.
     pub fn of_version(version: u32) -> impl Iterator<Item = (u64, &'static Hidden)> {
-        // The table is in the order of v5. Before that, one more came last.
-        let placed =
-            HIDDEN.iter().filter_map(move |hidden| Some((hidden.offset(version)?, hidden)));
-        let is_last = move |(_, hidden): &(u64, &Hidden)| {
-            version < 5 && hidden.listed == Unless(MultigridSync)
-        };
-        placed.clone().filter(move |it| !is_last(it)).chain(placed.filter(is_last))
+        let mut placed: Vec<_> =
+            HIDDEN.iter().filter_map(|hidden| Some((hidden.offset(version)?, hidden))).collect();
+        if !placed.is_sorted_by_key(|(offset, _)| offset) {
+            tiny_sort::stable::sort_by_key(&mut placed, |(offset, _)| *offset);
+        }
+        placed.into_iter()
     }
 
     pub fn offset(&self, version: u32) -> Option<u64> {

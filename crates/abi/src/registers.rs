@@ -5,8 +5,8 @@ use crate::report::ResourceKind;
 use crate::target::Target;
 use crate::{Estimate, Explained, Operand, reason};
 
-/// Whole blocks, less one. Even no registers take a block.
-/// What a field holds that counts registers in blocks of `granule`, less one.
+/// What a field holds that counts registers in blocks of `granule`, less one. Even no
+/// registers take a block.
 pub fn blocks(count: Estimate, granule: u64) -> Estimate {
     count.map(|count| count.max(1).div_ceil(granule) - 1)
 }

@@ -160,3 +160,15 @@ pub struct Explained<T = Estimate> {
     pub value: T,
     pub reason: Reason,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_leads_to_its_own_rule() {
+        for rule in Rule::all() {
+            assert_eq!(Rule::find(rule.id()).map(Rule::title), Some(rule.title()));
+        }
+    }
+}

@@ -148,10 +148,7 @@ impl StatedKernel {
             lds: figure(ResourceKind::Lds),
             occupancy: Limits::of(self, launch).map(|limits| limits.waves().into()),
             dynamic_stack: self.dynamic_stack || self.field(&fields::USES_DYNAMIC_STACK).likely(),
-            hostcall: self
-                .args
-                .iter()
-                .any(|argument| argument.value_kind == "hidden_hostcall_buffer"),
+            hostcall: self.args.iter().any(Argument::is_hostcall),
         }
     }
 

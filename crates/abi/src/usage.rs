@@ -31,7 +31,6 @@ pub struct Measured {
     pub uses_flat_scratch: Option<bool>,
     pub has_dynamic_stack: Option<bool>,
     pub has_recursion: Option<bool>,
-    pub has_indirect_call: Option<bool>,
     /// In bytes.
     pub code_length: Option<u64>,
     /// Bytes per workgroup.

@@ -11,7 +11,7 @@ use crate::syntax::{Cursor, Expression, Lines, Parsed, Symbols};
 type Setter = fn(&mut Measured, u64);
 
 /// The last part of each symbol that a compiler sets for a function.
-const SUFFIXES: [(&str, Setter); 10] = [
+const SUFFIXES: [(&str, Setter); 9] = [
     ("num_vgpr", |usage, value| usage.vgprs = Some(value)),
     ("num_agpr", |usage, value| usage.agprs = Some(value)),
     ("numbered_sgpr", |usage, value| usage.sgprs = Some(value)),
@@ -21,7 +21,6 @@ const SUFFIXES: [(&str, Setter); 10] = [
     ("uses_flat_scratch", |usage, value| usage.uses_flat_scratch = Some(value != 0)),
     ("has_dyn_sized_stack", |usage, value| usage.has_dynamic_stack = Some(value != 0)),
     ("has_recursion", |usage, value| usage.has_recursion = Some(value != 0)),
-    ("has_indirect_call", |usage, value| usage.has_indirect_call = Some(value != 0)),
 ];
 
 const COMMENTS: [(&str, Setter); 2] = [

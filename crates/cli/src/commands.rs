@@ -92,16 +92,14 @@ pub fn check(args: args::Check) -> Outcome {
     match report {
         Some(report) => report.finish(kind, &all)?,
         None => {
-            let (kernels, files) = (counted(kernels, "kernel"), counted(files, "file"));
-            let (errors, warnings) = (counted(errors, "error"), counted(warnings, "warning"));
+            let (kernels, files) =
+                (terminal::count(kernels, "kernel"), terminal::count(files, "file"));
+            let (errors, warnings) =
+                (terminal::count(errors, "error"), terminal::count(warnings, "warning"));
             output::text(&format!("Checked {kernels} in {files}: {errors}, {warnings}.\n"))?;
         }
     }
     Ok(status.or_failed(args.deny_warnings && warnings > 0))
-}
-
-fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn diff(args: args::Diff) -> Outcome {

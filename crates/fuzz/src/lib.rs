@@ -34,7 +34,7 @@ pub fn assembly(bytes: &[u8]) {
     including.files.push(File::new("self.s", bytes));
     workspace(&including);
 
-    including.files[0].bytes = b"define amdgpu_kernel void @k() { ret void }".into();
+    including.files[0].bytes = b"define amdgpu_kernel void @k() { ret void }".to_vec().into();
     including.options.usage_from = Some("self.s".into());
     workspace(&including);
 }

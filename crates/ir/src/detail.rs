@@ -5,11 +5,13 @@ use wavestart_abi::program::{Layout, NamedRegisters, space};
 use wavestart_abi::{Span, text};
 
 use crate::assembly::{count_statements, named_registers};
-use crate::body::{Instruction, Name, Opcode};
+use crate::code::{Instruction, Name};
 use crate::lexer::{Kind, Point};
-use crate::module::{Module, Symbol};
+use crate::module::Module;
+use crate::opcode::Opcode;
 use crate::parser::{Parsed, Parser, error};
 use crate::reach::SideEffect;
+use crate::symbols::Symbol;
 use crate::types::Type;
 
 pub enum Detail {

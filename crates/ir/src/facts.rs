@@ -8,11 +8,12 @@ use wavestart_abi::program::{Body, Effect, NamedRegisters, Reach, Site, space};
 use wavestart_abi::report::Stage;
 use wavestart_abi::{Span, program::Convention};
 
-use crate::body::{Instruction, Name, Opcode, Origin, is_number};
+use crate::code::{Instruction, Name, Origin, is_number};
 use crate::detail::{Callee, Detail};
 use crate::function::Draft;
 use crate::lexer::Point;
 use crate::module::Module;
+use crate::opcode::Opcode;
 use crate::parser::unknown;
 use crate::pointers::Pointers;
 use crate::reach;

@@ -7,8 +7,9 @@ use wavestart_abi::{Span, text};
 
 use crate::facts::Facts;
 use crate::lexer::{Kind, Token};
-use crate::module::{Definition, Module};
+use crate::module::Module;
 use crate::parser::{Parsed, unknown};
+use crate::symbols::Definition;
 use crate::types::Type;
 
 /// The function that is being read.

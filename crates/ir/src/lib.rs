@@ -4,19 +4,23 @@
 mod assembly;
 mod attributes;
 mod body;
+mod code;
 mod detail;
 mod facts;
 mod foreign;
 mod function;
+mod global;
 mod lexer;
 mod link;
 mod metadata;
 mod module;
+mod opcode;
 mod parser;
 mod pointers;
 mod reach;
 mod signature;
 mod skim;
+mod symbols;
 mod types;
 
 pub use foreign::{foreign_source, looks_like_ir};

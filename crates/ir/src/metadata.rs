@@ -30,6 +30,13 @@ pub struct Tuple<'a> {
     pub span: Span,
 }
 
+impl Tuple<'_> {
+    /// Its `i32` values, which are written signed or not.
+    pub fn numbers(&self) -> Vec<u32> {
+        self.values.iter().filter_map(|value| Some(value.number()? as u32)).collect()
+    }
+}
+
 pub struct Metadata<'a> {
     source: &'a str,
     /// Where each tuple starts, by its name or number.

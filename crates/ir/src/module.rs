@@ -1,74 +1,27 @@
-//! The top level of a module: its statements, and the table of its global names.
+//! The statements at the top level of a module.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use wavestart_abi::diagnostic::{LIMIT, nearest};
-use wavestart_abi::intrinsic::Intrinsic;
-use wavestart_abi::program::{Attribute, space};
+use wavestart_abi::program::Attribute;
 use wavestart_abi::target::Said;
-use wavestart_abi::{Diagnostic, Operand, Span, reason, text};
+use wavestart_abi::{Diagnostic, reason, text};
 
 use crate::attributes;
-use crate::body::Code;
+use crate::code::Code;
 
+use crate::global::Shared;
 use crate::lexer::{Kind, Lexer, Point, Token};
 use crate::link::Functions;
 use crate::metadata::Metadata;
 use crate::parser::{Parsed, Parser, TOP_LEVEL_WORDS, error, unknown};
 use crate::skim::skim;
-use crate::types::{Type, Types};
+use crate::symbols::Symbols;
+use crate::types::Types;
 
 /// Past this many, more diagnostics would only bury the first.
 const MAX_DIAGNOSTICS: usize = 200;
-
-/// Every linkage but `external`.
-const OTHER_LINKAGES: [&str; 9] = [
-    "private",
-    "internal",
-    "weak",
-    "weak_odr",
-    "linkonce",
-    "linkonce_odr",
-    "common",
-    "extern_weak",
-    "available_externally",
-];
-
-pub struct Symbol<'a> {
-    pub name: &'a str,
-    pub first_mention: Span,
-    pub intrinsic: Option<Intrinsic>,
-    pub definition: Definition,
-    pub address_taken: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Definition {
-    Missing,
-    /// An index into [`Module::functions`].
-    Function(usize),
-    /// An index into [`Module::variables`].
-    Shared(usize),
-    Alias {
-        target: Option<usize>,
-        internal: bool,
-    },
-    /// Its definition has an error.
-    Faulty,
-    Other,
-}
-
-/// A variable in LDS or GDS.
-pub struct Shared<'a> {
-    pub name: Token<'a>,
-    pub ty: Type,
-    pub space: u32,
-    pub external: bool,
-    pub constant: bool,
-    pub align: Option<u64>,
-    pub absolute_symbol: Option<Token<'a>>,
-}
 
 pub struct Module<'a> {
     pub source: &'a str,
@@ -87,40 +40,6 @@ pub struct Module<'a> {
     /// The address space of each spelling of a pointer type, since most loads repeat one.
     pub address_spaces: FxHashMap<&'a str, u32>,
     pub diagnostics: Vec<Diagnostic>,
-}
-
-#[derive(Default)]
-pub struct Symbols<'a> {
-    pub all: Vec<Symbol<'a>>,
-    by_name: FxHashMap<&'a str, usize>,
-}
-
-impl<'a> Symbols<'a> {
-    pub fn mention(&mut self, name: &'a str, span: Span) -> usize {
-        *self.by_name.entry(name).or_insert_with(|| {
-            let (intrinsic, definition) = (Intrinsic::named(name), Definition::Missing);
-            self.all.push(Symbol {
-                name,
-                first_mention: span,
-                intrinsic,
-                definition,
-                address_taken: false,
-            });
-            self.all.len() - 1
-        })
-    }
-
-    pub fn define(&mut self, name: Token<'a>, definition: Definition) -> Parsed {
-        let index = self.mention(name.text, name.span);
-        if self.all[index].definition != Definition::Missing {
-            return Err(error(
-                name.span,
-                text!("{} is defined twice.", Operand::code(format!("@{}", name.text))),
-            ));
-        }
-        self.all[index].definition = definition;
-        Ok(())
-    }
 }
 
 impl<'a> Module<'a> {
@@ -289,88 +208,6 @@ impl<'a> Module<'a> {
         let mut lexer = self.parser.before_token();
         skim(&mut lexer, |_, _, _| {})?;
         self.parser = Parser::resume(lexer);
-        Ok(())
-    }
-
-    fn global(&mut self) -> Parsed {
-        let name = self.parser.advance();
-        self.parser.expect(b'=')?;
-        let (mut space, mut internal, mut external) = (space::FLAT, false, true);
-        while !matches!(self.parser.word(), "global" | "constant" | "alias" | "ifunc") {
-            internal |= self.parser.word() == "internal";
-            external &= !OTHER_LINKAGES.contains(&self.parser.word());
-            match self.parser.address_space()? {
-                Some(stated) => space = stated,
-                None if self.parser.at(b'(')
-                    || self.parser.token.kind == Kind::Word
-                        && !self.parser.at_type()
-                        && !self.parser.at_next_statement() =>
-                {
-                    self.parser.skip_item()?
-                }
-                None => return Err(self.parser.expected(text!("`global`, `constant` or `alias`"))),
-            }
-        }
-        let keyword = self.parser.advance().text;
-        let (is_alias, constant) = (keyword == "alias", keyword == "constant");
-        let ty = self.types.parse(&mut self.parser)?;
-        if matches!(space, space::LDS | space::GDS) && !is_alias {
-            return self.shared_variable(Shared {
-                name,
-                ty,
-                space,
-                external,
-                constant,
-                align: None,
-                absolute_symbol: None,
-            });
-        }
-        let mut mentioned = None;
-        if !self.parser.token.starts_line
-            || !self.parser.at_next_statement() && !self.parser.word().starts_with('$')
-        {
-            let takes_address = !matches!(name.text, "llvm.used" | "llvm.compiler.used");
-            let mut lexer = self.parser.before_token();
-            skim(&mut lexer, |sigil, name, span| {
-                if sigil == b'@' {
-                    let symbol = *mentioned.insert(self.symbols.mention(name, span));
-                    self.symbols.all[symbol].address_taken |= takes_address;
-                }
-            })?;
-            self.parser = Parser::resume(lexer);
-        }
-        if matches!(name.text, "llvm.global_ctors" | "llvm.global_dtors") && mentioned.is_some() {
-            self.structors.push(name);
-        }
-        self.symbols.define(
-            name,
-            if is_alias {
-                Definition::Alias { target: mentioned, internal }
-            } else {
-                Definition::Other
-            },
-        )
-    }
-
-    fn shared_variable(&mut self, mut variable: Shared<'a>) -> Parsed {
-        let parser = &mut self.parser;
-        while !parser.at_next_statement() && !parser.word().starts_with('$') {
-            if let Some(align) = parser.alignment()? {
-                variable.align = Some(align);
-            } else if parser.token.kind == Kind::Metadata && parser.token.text == "absolute_symbol"
-            {
-                parser.advance();
-                variable.absolute_symbol = Some(parser.token);
-            } else if parser.token.starts_line
-                && !self.source[..parser.last.end as usize].ends_with(',')
-            {
-                break;
-            } else {
-                parser.skip_item()?;
-            }
-        }
-        self.symbols.define(variable.name, Definition::Shared(self.variables.len()))?;
-        self.variables.push(variable);
         Ok(())
     }
 }

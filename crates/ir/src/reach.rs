@@ -2,7 +2,8 @@
 
 use wavestart_abi::program::Reach;
 
-use crate::body::{Code, Instruction, Opcode, Origin};
+use crate::code::{Code, Instruction, Origin};
+use crate::opcode::Opcode;
 
 /// What an instruction does besides giving a result.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod code_object;
 mod elf;
 pub mod limits;
 mod msgpack;
+mod target;
 
 use std::cell::Cell;
 
@@ -53,6 +54,14 @@ type Outcome<T = ()> = Result<T, Reason>;
 
 fn damaged<T>(what: &'static str) -> Outcome<T> {
     Err(reason!(wavestart_abi::diagnostic::DAMAGED, "The file is damaged or cut short: {}.", what))
+}
+
+/// Whether `bytes` start as an object, an archive, a bundle or bitcode does.
+pub fn is_binary(bytes: &[u8]) -> bool {
+    // An archive, a Windows library from either of its linkers, and LLVM's offload package.
+    const HOSTS: [&[u8]; 4] = [b"!<arch>\n", b"MZ\x90\0", b"MZx\0", b"\x10\xff\x10\xad"];
+    let mut magics = [elf::MAGIC, MAGIC, COMPRESSED_MAGIC].into_iter().chain(HOSTS);
+    is_bitcode(bytes) || magics.any(|magic| bytes.starts_with(magic))
 }
 
 fn is_bitcode(bytes: &[u8]) -> bool {

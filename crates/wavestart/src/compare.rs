@@ -186,7 +186,7 @@ fn differences(old: &Kernel, new: &Kernel) -> Vec<Difference> {
             Some(Difference { kind: item.kind, label: label.clone(), old, new })
         })
         .collect();
-    differences.sort_by_key(|difference| section(difference.kind).0);
+    tiny_sort::stable::sort_by_key(&mut differences, |difference| section(difference.kind).0);
     differences
 }
 
@@ -259,9 +259,7 @@ fn headline(old: &Kernel, new: &Kernel) -> Option<Text> {
 /// More registers or LDS count only where they cost a wave. Bounds are compared as they are shown.
 fn regressions(old: &Kernel, new: &Kernel) -> Vec<Text> {
     let scratch = |kernel: &Kernel| kernel.resource(ResourceKind::Scratch);
-    let hostcall = |kernel: &Kernel| {
-        kernel.args.iter().any(|argument| argument.value_kind == "hidden_hostcall_buffer")
-    };
+    let hostcall = |kernel: &Kernel| kernel.args.iter().any(|argument| argument.is_hostcall());
     let shown = |figure: Figure| Operand::from(figure.to_string());
     let mut found = Vec::new();
     if let Some((from, to)) = waves(old).zip(waves(new)).filter(|(from, to)| to.value < from.value)

@@ -44,19 +44,7 @@ impl File {
 
     /// Whether it starts as an object, a bundle or bitcode does.
     pub fn is_binary(&self) -> bool {
-        const MAGICS: [&[u8]; 9] = [
-            b"\x7fELF",
-            b"__CLANG_OFFLOAD_BUNDLE__",
-            b"CCOB",
-            b"BC\xc0\xde",
-            b"\xde\xc0\x17\x0b",
-            b"!<arch>\n",
-            // A Windows library, from either of its linkers, and LLVM's offload package.
-            b"MZ\x90\0",
-            b"MZx\0",
-            b"\x10\xff\x10\xad",
-        ];
-        MAGICS.iter().any(|magic| self.bytes.starts_with(magic))
+        wavestart_object::is_binary(&self.bytes)
     }
 }
 
@@ -73,4 +61,9 @@ pub(crate) fn locate(files: &[File], diagnostics: &mut [Diagnostic]) {
         diagnostic.line = Some(span.line);
         diagnostic.column = Some(before[line_start..].chars().count() as u32 + 1);
     }
+}
+
+/// The last part of a path, with either kind of slash.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

@@ -40,7 +40,7 @@ mod utf16;
 mod vocabulary;
 mod workspace;
 
-pub use file::{File, MAX_FILE_BYTES, MAX_TEXT_BYTES};
+pub use file::{File, MAX_FILE_BYTES, MAX_TEXT_BYTES, file_name};
 pub use options::Options;
 pub use select::select;
 pub use utf16::{Spans, Utf16};

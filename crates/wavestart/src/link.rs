@@ -13,7 +13,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use wavestart_abi::Item;
 use wavestart_abi::report::Kernel;
 
-use crate::{File, Options, Workspace, export};
+use crate::{File, Options, Workspace, export, file_name};
 
 const VERSION: &str = "1";
 /// The most bytes that a link's files may hold together.
@@ -151,10 +151,6 @@ impl Side {
     /// What shares a workspace, showing `kernel`. A binary stays behind, and what it states about
     /// that kernel goes as text.
     pub fn sharing(mut workspace: Workspace, kernel: Option<&Kernel>) -> Result<Self, Error> {
-        // A path says more about the sender's machine than the reader needs.
-        let shorten = |path: &mut String| {
-            path.drain(..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
-        };
         let Workspace { files, options } = &mut workspace;
         if files.first().is_some_and(File::is_binary) {
             *files = vec![File::new("kernel.s", export::stated(kernel.ok_or(Error::Binary)?))];
@@ -167,7 +163,8 @@ impl Side {
             *name = "usage.s".into();
             file.name.clone_from(name);
         }
-        files.iter_mut().take(1).for_each(|main| shorten(&mut main.name));
+        // A path says more about the sender's machine than the reader needs.
+        files.iter_mut().take(1).for_each(|main| main.name = file_name(&main.name).into());
         Ok(Self { sample: None, workspace, kernel: kernel.map(|kernel| kernel.name.to_string()) })
     }
 

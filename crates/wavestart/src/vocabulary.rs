@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use wavestart_abi::Rule;
 use wavestart_abi::attribute::{ATTRIBUTES, Implicit};
-use wavestart_abi::fields::{self, Field};
+use wavestart_abi::declared::Block;
+use wavestart_abi::fields::Field;
 use wavestart_abi::intrinsic::ABI_INTRINSICS;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,16 +13,6 @@ pub struct Term {
     /// Backticks mark code.
     pub explanation: String,
 }
-
-/// The directives that set no field to their operand, and the field that each goes into.
-static COUNTS: [(&str, &Field); 6] = [
-    (".amdhsa_next_free_vgpr", &fields::GRANULATED_WORKITEM_VGPR_COUNT),
-    (".amdhsa_next_free_sgpr", &fields::GRANULATED_WAVEFRONT_SGPR_COUNT),
-    (".amdhsa_reserve_vcc", &fields::GRANULATED_WAVEFRONT_SGPR_COUNT),
-    (".amdhsa_reserve_flat_scratch", &fields::GRANULATED_WAVEFRONT_SGPR_COUNT),
-    (".amdhsa_reserve_xnack_mask", &fields::GRANULATED_WAVEFRONT_SGPR_COUNT),
-    (".amdhsa_accum_offset", &fields::ACCUM_OFFSET),
-];
 
 /// The attributes, intrinsics and directives that bear on the ABI, sorted by name.
 pub fn vocabulary() -> Vec<Term> {
@@ -40,12 +31,12 @@ pub fn vocabulary() -> Vec<Term> {
         .map(|(stem, .., purpose)| term(&format!("llvm.{stem}"), (*purpose).into()));
     let setters = Field::all()
         .flat_map(|field| field.directives.iter().map(move |name| ("Sets", *name, field)));
-    let counts = COUNTS.iter().map(|(name, field)| ("Goes into", *name, *field));
+    let counts = Block::COUNTS.iter().map(|(name, field)| ("Goes into", *name, *field));
     let directives = setters.chain(counts).map(|(verb, name, field)| {
         term(name, format!("{verb} `{}`. {}", field.name, opening(field.rule())))
     });
     let mut terms: Vec<_> = denials.chain(attributes).chain(intrinsics).chain(directives).collect();
-    terms.sort_by(|one, other| one.name.cmp(&other.name));
+    tiny_sort::stable::sort_by(&mut terms, |one, other| one.name.cmp(&other.name));
     terms
 }
 

@@ -180,7 +180,7 @@ impl Analysis {
             );
             diagnostics.push(Diagnostic::note(why));
         }
-        diagnostics.sort_by_key(|diagnostic| {
+        tiny_sort::stable::sort_by_key(&mut diagnostics, |diagnostic| {
             (diagnostic.severity, diagnostic.span.map(|span| (span.file, span.start)))
         });
         diagnostics.dedup();

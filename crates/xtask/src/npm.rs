@@ -48,9 +48,7 @@ pub fn pack(profile: &str) -> Result<PathBuf> {
 
     // A folder of its own, because this compiler may not be the one that builds for the host.
     let build = "--locked --package wavestart-js --target-dir target/npm-build".split(' ');
-    cmd!(sh, "cargo build {build...} --target {WASM_TARGET} --profile {profile}")
-        
-        .run()?;
+    cmd!(sh, "cargo build {build...} --target {WASM_TARGET} --profile {profile}").run()?;
     let built = format!("target/npm-build/{WASM_TARGET}/{profile}/wavestart_js.wasm");
     let bind = "--target web --out-name engine --experimental-reset-state-function".split(' ');
     cmd!(sh, "wasm-bindgen {built} {bind...} --out-dir {package}").run()?;

@@ -9,7 +9,7 @@ export { stopEngine, watchEngine } from "./remote";
 /** The page's own module reads only plain IR. The whole engine takes over once it is here. */
 let atOnce = answerAtOnce;
 let hasTrapped = false;
-let adopting: Promise<void> | undefined;
+let isAdopting = false;
 
 export async function askEngine(request: unknown): Promise<unknown> {
   // The page's own code returns first, so that a trap cannot unwind through it.
@@ -21,11 +21,13 @@ export async function askEngine(request: unknown): Promise<unknown> {
     hasTrapped = true;
   }
   const answer = await askWorker(request);
-  adopting ??= adoptWholeEngine().catch(() => undefined);
+  // Should that fail, the worker goes on answering.
+  if (!isAdopting) adoptWholeEngine().catch(() => undefined);
   return answer;
 }
 
 async function adoptWholeEngine(): Promise<void> {
+  isAdopting = true;
   const whole = await import("rust/engine.js");
   await whole.default({ module_or_path: compiledEngine() });
   atOnce = whole.answerAtOnce;

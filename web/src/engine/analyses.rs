@@ -13,7 +13,7 @@ pub type Analyzer = fn(&Workspace) -> Option<Analysis>;
 pub struct Analyses {
     analyzer: Analyzer,
     progress: Option<Function>,
-kept: Vec<Analysed>,
+    kept: Vec<Analysed>,
 }
 
 pub struct Analysed {
@@ -48,10 +48,10 @@ impl Analyses {
         let workspace = Workspace { files, options: options.clone() };
         let analysis = (self.analyzer)(&workspace).ok_or("This engine cannot read the input.")?;
         // A text that has as many bytes as the editor counts units is ASCII, and needs no converting.
-let offsets = Utf16::new(sources.iter().zip(&workspace.files).map(|(source, file)| {
-let differs = |text: &&JsString| text.length() as usize != file.bytes.len();
-source.as_text().filter(differs).map(|_| file.text()).unwrap_or_default()
-}));
+        let offsets = Utf16::new(sources.iter().zip(&workspace.files).map(|(source, file)| {
+            let differs = |text: &&JsString| text.length() as usize != file.bytes.len();
+            source.as_text().filter(differs).map(|_| file.text()).unwrap_or_default()
+        }));
         let mut summary = analysis.summary();
         // An empty editor is an invitation, not a mistake.
         if sources[0].as_text().is_some() && workspace.files[0].bytes.trim_ascii().is_empty() {

@@ -1,6 +1,7 @@
 //! Decides what each dropped file is for: a source, an include, usage, or a side to compare with.
 
 use wavestart::abi::report::{InputKind, Summary};
+use wavestart::file_name;
 
 use super::analyses::Analyses;
 use super::files;
@@ -114,9 +115,4 @@ fn add(side: &mut Side, file: Source, is_ir: bool) {
         side.options.usage_from = Some(file.name.clone());
     }
     side.files.push(file);
-}
-
-/// The browser tells us no more of a file's path than this.
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
 }

@@ -221,7 +221,6 @@ impl App {
             self.draft.iter().for_each(|id| navigation::set_draft(id));
         }
         if self.model.document != before {
-            
             self.keep(context, edit);
         }
     }

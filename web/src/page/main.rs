@@ -18,7 +18,7 @@ use wavestart_web::engine::{self, Reply};
 
 #[wasm_bindgen(js_name = answerAtOnce)]
 pub fn answer_at_once(request: JsValue) -> Reply {
-engine::if_quick(request, engine::answer_plain_ir)
+    engine::if_quick(request, engine::answer_plain_ir)
 }
 
 fn main() {

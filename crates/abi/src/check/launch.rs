@@ -122,8 +122,7 @@ fn dynamic_stack(kernel: &StatedKernel) -> Option<Diagnostic> {
 }
 
 fn hostcall(kernel: &StatedKernel) -> Option<Diagnostic> {
-    let argument =
-        kernel.args.iter().find(|argument| argument.value_kind == "hidden_hostcall_buffer")?;
+    let argument = kernel.args.iter().find(|argument| argument.is_hostcall())?;
     let why = reason!(
         HOSTCALL,
         "The kernel lists `hidden_hostcall_buffer`, so its launch fails on a system without PCIe atomics."

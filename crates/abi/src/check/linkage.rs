@@ -1,7 +1,7 @@
 //! Checks that the runtime can find a kernel, and that the hardware enters it in the right place.
 
 use super::code::{Action, Flow, Instruction};
-use super::{ALIGNMENT, KERNEL_SYMBOL, PRELOAD_HEADER, Subject};
+use super::{ALIGNMENT, KERNEL_SYMBOL, MISSING_PRELOAD_HEADER, Subject};
 use crate::declared::{Alignment, Declared, Metadata, Node};
 use crate::{Diagnostic, Fix, Operand, Severity, Span, Str, fields, reason, text};
 
@@ -110,7 +110,7 @@ pub fn preloaded_entry(subject: &Subject<'_>, found: &mut Vec<Diagnostic>) -> Op
     let advice = "The first 256 bytes must be a header that loads the same registers, branches to the body and is padded with `.p2align 8`.";
     let mut report = |severity, effect: &'static str| {
         let why = reason!(
-            PRELOAD_HEADER,
+            MISSING_PRELOAD_HEADER,
             "With arguments preloaded, the wave starts 256 bytes after the entry point, {}. {}",
             effect,
             text!(advice)

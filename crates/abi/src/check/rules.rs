@@ -77,7 +77,7 @@ rules! {
     /// Firmware that preloads arguments starts the wave 256 bytes after the entry point. Firmware that
     /// does not starts it at the entry point. So the first 256 bytes must be a header that loads the
     /// same registers and goes on to the body, or the wave starts in the middle of the code or past its end.
-    PRELOAD_HEADER = "preload-header", "Preloading without its header", source "AMDGPUUsage, Preloaded Kernel Arguments";
+    MISSING_PRELOAD_HEADER = "missing-preload-header", "Preloading without its header", source "AMDGPUUsage, Preloaded Kernel Arguments";
 
     /// The hardware drops the low 8 bits of the entry address, so code that is not on a 256-byte
     /// boundary is entered too early, in whatever lies before it. A descriptor must be on a 64-byte

@@ -1,7 +1,7 @@
 //! The directives of an `.amdhsa_kernel` block, for reasons to cite and fixes to edit.
 
 use super::Place;
-use crate::fields::{Field, Words};
+use crate::fields::{self, Field, Words};
 use crate::target::Target;
 use crate::{Estimate, Fix, Operand, Span, Text, reason, text};
 
@@ -29,6 +29,19 @@ impl Block {
     pub const NEXT_FREE_VGPR: &str = ".amdhsa_next_free_vgpr";
     pub const NEXT_FREE_SGPR: &str = ".amdhsa_next_free_sgpr";
     pub const ACCUM_OFFSET: &str = ".amdhsa_accum_offset";
+    pub const RESERVE_VCC: &str = ".amdhsa_reserve_vcc";
+    pub const RESERVE_FLAT_SCRATCH: &str = ".amdhsa_reserve_flat_scratch";
+    pub const RESERVE_XNACK: &str = ".amdhsa_reserve_xnack_mask";
+
+    /// The directives that set no field to their operand, and the field that each goes into.
+    pub const COUNTS: [(&str, &Field); 6] = [
+        (Self::NEXT_FREE_VGPR, &fields::GRANULATED_WORKITEM_VGPR_COUNT),
+        (Self::NEXT_FREE_SGPR, &fields::GRANULATED_WAVEFRONT_SGPR_COUNT),
+        (Self::ACCUM_OFFSET, &fields::ACCUM_OFFSET),
+        (Self::RESERVE_VCC, &fields::GRANULATED_WAVEFRONT_SGPR_COUNT),
+        (Self::RESERVE_FLAT_SCRATCH, &fields::GRANULATED_WAVEFRONT_SGPR_COUNT),
+        (Self::RESERVE_XNACK, &fields::GRANULATED_WAVEFRONT_SGPR_COUNT),
+    ];
 
     pub fn get(&self, name: &str) -> Option<&Directive> {
         self.directives.iter().find(|directive| directive.name == name)

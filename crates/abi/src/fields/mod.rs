@@ -107,7 +107,7 @@ impl Field {
                 let placed =
                     Field::all().filter_map(|field| Some((field, field.bit_in(*register)?)));
                 let mut fields: Vec<_> = placed.collect();
-                fields.sort_by_key(|(_, bit)| *bit);
+                tiny_sort::stable::sort_by_key(&mut fields, |(_, bit)| *bit);
                 fields
             };
             Register::ALL.iter().map(fields_of).collect()

@@ -186,7 +186,7 @@ fields! {
         .width_on(|target, width| if target.since(Generation::Gfx12) { width } else { on_gfx11(target, 6) })
         .set_by(&[".amdhsa_inst_pref_size"])
         .usually(None)
-        .works_out(|_, lines| text!("{} bytes of code are fetched before the wave starts.", 128 * lines));
+        .works_out(|_, lines| text!("{} bytes of code are fetched before the wave starts.", Target::PREFETCH_LINE * lines));
     TRAP_ON_START = launcher(&[(&[Rsrc3], 10)], 1, &["The command processor decides whether the wave traps as it starts."])
         .width_on(on_gfx11);
     TRAP_ON_END = launcher(&[(&[Rsrc3], 11)], 1, &["The command processor decides whether the wave traps as it ends."])

@@ -1,7 +1,8 @@
 //! Warns where a body uses an input that its attributes deny.
 
 use super::graph;
-use super::infer::{Inference, Inputs};
+use super::infer::Inference;
+use super::needs::Inputs;
 use crate::attribute::{DENIED_INPUT, Implicit};
 use crate::program::{Function, Program};
 use crate::report::Stage;
@@ -64,7 +65,7 @@ pub fn check(
             .filter_map(denial)
             .map(|attribute| Edit { span: attribute.span, replacement: Str::default() })
             .collect();
-        edits.sort_by_key(|edit| edit.span.start);
+        tiny_sort::stable::sort_by_key(&mut edits, |edit| edit.span.start);
         edits.dedup();
         let does = if need.does == "reads it" {
             text!("reads {}", implicit.noun())

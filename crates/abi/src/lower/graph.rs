@@ -127,7 +127,7 @@ fn absorb(caller: &mut Body, callee: &Body, call: &Call) {
 }
 
 fn keep_surest<T, K: Ord>(items: &mut Vec<T>, parts: impl Fn(&T) -> (K, Site)) {
-    items.sort_by_key(|item| {
+    tiny_sort::stable::sort_by_key(items, |item| {
         let (key, site) = parts(item);
         (key, std::cmp::Reverse(site.reach))
     });

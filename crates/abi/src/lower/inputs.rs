@@ -3,7 +3,7 @@
 use super::arguments::Segment;
 use super::denied::twin;
 use super::entry::Entry;
-use super::infer::Inputs;
+use super::needs::Inputs;
 
 use crate::attribute::Implicit;
 use crate::entry::{self, EntryRegisters, Source};

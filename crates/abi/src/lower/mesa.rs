@@ -4,7 +4,6 @@ use super::entry::{Derived, Entry};
 use crate::fields::{self, Field, Register};
 use crate::kernel_code::{KERNEL_CODE, KernelCode};
 use crate::report::MetadataEntry;
-use crate::target::Features;
 use crate::{Explained, reason};
 
 /// The keys that hold a field under another name than its own in lower case.
@@ -26,18 +25,13 @@ impl Entry<'_> {
         words
             .set(target, &fields::USES_DYNAMIC_STACK, reason!(KERNEL_CODE, "").gives(0))
             .unwrap_or_default();
-        let element = 1 + u64::from(target.has(Features::PRIVATE_ELEMENT_8))
-            .max(2 * u64::from(target.has(Features::PRIVATE_ELEMENT_16)));
+        let element = target.private_element_bytes();
         let alignment = derived.segment.alignment.max(16);
         let own = [
             (
                 "private_element_size",
-                reason!(
-                    KERNEL_CODE,
-                    "Scratch is interleaved in elements of {} bytes.",
-                    2_u64 << element
-                )
-                .gives(element),
+                reason!(KERNEL_CODE, "Scratch is interleaved in elements of {} bytes.", element)
+                    .gives(u64::from(element.ilog2() - 1)),
             ),
             ("is_ptr64", reason!(KERNEL_CODE, "Pointers have 64 bits.").gives(1)),
             ("is_dynamic_callstack", derived.dynamic_stack.clone()),

@@ -12,15 +12,16 @@ mod graph;
 mod infer;
 mod inputs;
 mod lds;
-mod memory;
 mod mesa;
 mod metadata;
+mod needs;
 mod notes;
 mod pal;
 mod preload;
 mod promote;
 mod r600;
 mod resources;
+mod scratch;
 mod setup;
 mod shader;
 mod stale;
@@ -133,9 +134,10 @@ impl Lowering {
         }
         let (lds, totals) = (lds::Plan::new(&program, &order), vec![None; program.functions.len()]);
         let mut first_of_stage = Vec::new();
-        for (&index, stage) in entries.iter().filter_map(|index| {
-            Some((index, pal::hardware_stage(program.functions[*index].stage()?)))
-        }) {
+        for (&index, stage) in entries
+            .iter()
+            .filter_map(|index| Some((index, program.functions[*index].stage()?.hardware_stage())))
+        {
             if first_of_stage.iter().filter(|(held, _)| *held == stage).count() < 2 {
                 first_of_stage.push((stage, index));
             }
@@ -202,7 +204,7 @@ impl Lowering {
     fn first_two_of_stage(&self, stage: Stage) -> impl Iterator<Item = usize> {
         self.first_of_stage
             .iter()
-            .filter(move |(held, _)| *held == pal::hardware_stage(stage))
+            .filter(move |(held, _)| *held == stage.hardware_stage())
             .map(|(_, index)| *index)
     }
 

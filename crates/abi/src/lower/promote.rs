@@ -116,7 +116,9 @@ pub fn promote(
         objects.len()
     ];
     let mut most_used_first: Vec<usize> = (0..objects.len()).filter(|_| optimised).collect();
-    most_used_first.sort_by_key(|index| std::cmp::Reverse(objects[*index].uses));
+    tiny_sort::stable::sort_by_key(&mut most_used_first, |index| {
+        std::cmp::Reverse(objects[*index].uses)
+    });
     for index in most_used_first {
         let (object, outcome) = (&objects[index], &mut outcomes[index]);
         let to_registers =

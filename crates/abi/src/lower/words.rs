@@ -6,13 +6,11 @@ use crate::fields::rules::*;
 use crate::fields::{self, Field, Register, Words};
 use crate::program::Effect;
 use crate::report::{ResourceKind, Stage};
-use crate::target::{Features, Generation, Os};
+use crate::target::{Features, Generation, Os, Target};
 use crate::{
     Diagnostic, Doubts, Estimate, Explained, Operand, Reason, Text, reason, registers, text,
 };
 
-/// The bytes of code in one unit of `INST_PREF_SIZE`.
-const PREFETCH_LINE: u64 = 128;
 /// The most bytes that LLVM allows for one statement of inline assembly.
 const LONGEST_INSTRUCTION: u64 = 20;
 
@@ -98,7 +96,8 @@ impl Entry<'_> {
 
     fn prefetch(&self) -> Explained {
         let most = fields::INST_PREF_SIZE.max(&self.target);
-        let lines = |bytes: Estimate| bytes.map(|bytes| bytes.div_ceil(PREFETCH_LINE).min(most));
+        let lines =
+            |bytes: Estimate| bytes.map(|bytes| bytes.div_ceil(Target::PREFETCH_LINE).min(most));
         let Some((bytes, premise)) = self.measured(|usage| usage.code_length) else {
             return reason!(PREFETCH, "LLVM asks for the whole of the code.")
                 .gives(lines(Estimate::at_least(0, Doubts::CODE_LENGTH)));

@@ -5,7 +5,7 @@ use smol_str::format_smolstr;
 use super::{Writer, bits};
 use crate::entry::Source;
 use crate::report::Stage;
-use crate::target::{Features, Generation, Os, Target};
+use crate::target::{Generation, Os, Target};
 use crate::{Estimate, Operand, Str, Text, reason, rules, text};
 
 rules! {
@@ -45,13 +45,7 @@ pub fn reserved_quad(target: &Target, has_flat_scratch: bool, waves: u32) -> u32
 fn format_word(target: &Target) -> (u32, Text) {
     const ADD_LANE_ID: u32 = 1 << 23;
     let stride = (if target.is_wave32() { 2 } else { 3 }) << 21;
-    let element_bytes: u32 = if target.has(Features::PRIVATE_ELEMENT_16) {
-        16
-    } else if target.has(Features::PRIVATE_ELEMENT_8) {
-        8
-    } else {
-        4
-    };
+    let element_bytes = target.private_element_bytes();
     let element = (element_bytes.ilog2() - 1) << 19;
     let (rest, says) = match target.processor.generation {
         Generation::Gfx8 => {

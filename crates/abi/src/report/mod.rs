@@ -3,12 +3,14 @@
 //! The types are serialized both as the JSON report and, in a binary format, between the page and
 //! its worker, so they use no serde attribute that needs a self-describing format.
 
+mod entries;
 mod kernel;
 mod memory;
 mod occupancy;
 
 use serde::{Deserialize, Serialize};
 
+pub use entries::*;
 pub use kernel::*;
 pub use memory::*;
 pub use occupancy::*;

@@ -11,6 +11,8 @@ impl Target {
     pub const SGPR_ENCODING_GRANULE: u64 = 8;
     /// What every kernel must declare on a processor with the SGPR initialisation bug.
     pub const INIT_BUG_SGPRS: u64 = 96;
+    /// The bytes of code in one unit of `INST_PREF_SIZE`.
+    pub const PREFETCH_LINE: u64 = 128;
 
     pub fn max_waves(&self) -> u32 {
         match () {
@@ -229,6 +231,15 @@ impl Target {
     /// The most scratch that one work-item can have, in bytes.
     pub fn max_scratch(&self) -> u64 {
         ((1 << self.scratch_size_bits()) - 1) * self.scratch_granule() / u64::from(self.wave_size())
+    }
+
+    /// The bytes of one lane that lie together in swizzled scratch.
+    pub fn private_element_bytes(&self) -> u32 {
+        match () {
+            () if self.has(Features::PRIVATE_ELEMENT_16) => 16,
+            () if self.has(Features::PRIVATE_ELEMENT_8) => 8,
+            () => 4,
+        }
     }
 
     /// What a byte offset in a work-item's stack is multiplied by in the stack pointer.

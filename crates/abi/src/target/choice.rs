@@ -83,6 +83,15 @@ impl Chosen {
     }
 }
 
+impl TargetReport {
+    /// The target that it describes, but for the code object version.
+    pub fn target(&self) -> Target {
+        let processor = Processor::named(&self.processor).unwrap_or(&UNNAMED);
+        let os = Triple::parse(&self.triple).map_or(Os::Hsa, |triple| triple.os);
+        Target::new(processor, os).with_features(&self.features.join(","))
+    }
+}
+
 /// Which of a file and its `RUN:` line names the processor and version when both do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Precedence {

@@ -265,10 +265,6 @@ impl Target {
         !self.since(Generation::Gfx12)
     }
 
-    pub fn has_instruction_prefetch(&self) -> bool {
-        self.since(Generation::Gfx11)
-    }
-
     pub fn has_dynamic_vgprs(&self) -> bool {
         self.since(Generation::Gfx12)
     }

@@ -34,9 +34,6 @@ enum Fault {
     TooLong,
 }
 
-/// The bytes in one unit of `INST_PREF_SIZE`.
-const PREFETCH_LINE: u64 = 128;
-
 pub struct Symbols {
     target: Option<Target>,
     names: FxHashMap<Str, Expression>,
@@ -302,7 +299,7 @@ impl Symbols {
             Function::ExtraSgprs => target.reserved_sgprs(a != 0, b != 0, c != 0),
             Function::TotalVgprs => target.total_vgprs(a as u64, b as u64),
             Function::PrefetchSize => {
-                (a.max(0) as u64).div_ceil(PREFETCH_LINE).min(INST_PREF_SIZE.max(&target))
+                (a.max(0) as u64).div_ceil(Target::PREFETCH_LINE).min(INST_PREF_SIZE.max(&target))
             }
         } as i64;
         // Each of them rises with its arguments.

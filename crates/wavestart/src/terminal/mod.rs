@@ -63,7 +63,8 @@ pub(crate) fn is_idle(word: &Word) -> bool {
     word.value == 0 && word.fields.iter().all(|field| field.usual)
 }
 
-pub(crate) fn word_value(word: &Word) -> String {
+/// In hex, with as many digits as the word is wide.
+pub fn word_value(word: &Word) -> String {
     format!("{:#0digits$x}", word.value, digits = 2 + word.width as usize / 4)
 }
 
@@ -75,7 +76,7 @@ fn bit_range(lowest: u32, width: u32) -> String {
 }
 
 /// The entry registers, as assembly comments.
-pub(crate) fn entry_comments(kernel: &Kernel) -> String {
+pub fn entry_comments(kernel: &Kernel) -> String {
     let registers: Vec<_> = kernel.inputs.iter().map(explain::register).collect();
     let width = page::column(&registers);
     let lines = registers.iter().zip(&kernel.inputs);
@@ -84,7 +85,8 @@ pub(crate) fn entry_comments(kernel: &Kernel) -> String {
         .collect()
 }
 
-pub(crate) fn prologue_code(kernel: &Kernel) -> String {
+/// The prologue, as assembly.
+pub fn prologue_code(kernel: &Kernel) -> String {
     let width = page::column(kernel.prologue.iter().map(|line| &line.text));
     let lines = kernel.prologue.iter().map(|line| {
         match (printable(&line.text), printable(&line.comment)) {
@@ -93,4 +95,9 @@ pub(crate) fn prologue_code(kernel: &Kernel) -> String {
         }
     });
     lines.collect()
+}
+
+/// "1 kernel", "2 kernels".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -56,7 +56,7 @@ mid_body:
   .amdhsa_next_free_sgpr 16
   .amdhsa_accum_offset 8
   .amdhsa_user_sgpr_kernarg_segment_ptr 1
-  .amdhsa_user_sgpr_kernarg_preload_length 1 ; warning preload-header: no header
+  .amdhsa_user_sgpr_kernarg_preload_length 1 ; warning missing-preload-header: no header
 .end_amdhsa_kernel
 
 .text
@@ -70,7 +70,7 @@ short:
   .amdhsa_next_free_sgpr 16
   .amdhsa_accum_offset 8
   .amdhsa_user_sgpr_kernarg_segment_ptr 1
-  .amdhsa_user_sgpr_kernarg_preload_length 1 ; error preload-header: past the end
+  .amdhsa_user_sgpr_kernarg_preload_length 1 ; error missing-preload-header: past the end
 .end_amdhsa_kernel
 
 .text

@@ -3,9 +3,9 @@
 use wavestart::abi::item::ItemKind;
 use wavestart::abi::report::{Kernel, Summary};
 use wavestart::compare::Comparison;
+use wavestart::terminal;
 use yew::prelude::*;
 
-use super::registers;
 use super::ui::{Ui, shown};
 use crate::action::Action;
 
@@ -22,11 +22,7 @@ pub fn button(ui: &Ui, what: &str, text: impl Fn(&Kernel) -> String + 'static) -
 }
 
 pub fn prologue(kernel: &Kernel) -> String {
-    let inputs =
-        kernel.inputs.iter().map(|it| format!("; {:<12} {}\n", registers::place(it), it.name));
-    let lines =
-        kernel.prologue.iter().map(|line| format!("{:<48} ; {}\n", line.text, line.comment));
-    inputs.chain(lines).collect()
+    terminal::entry_comments(kernel) + &terminal::prologue_code(kernel)
 }
 
 /// A line for each item of these kinds, with its value and its reason.

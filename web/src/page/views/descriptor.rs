@@ -1,6 +1,7 @@
 use wavestart::abi::Item;
 use wavestart::abi::item::ItemKind;
 use wavestart::abi::report::{Field, Kernel, Word};
+use wavestart::terminal::word_value;
 use yew::prelude::*;
 
 use super::strip::{self, Piece};
@@ -55,10 +56,6 @@ fn is_shown(ui: &Ui, field: &Field) -> bool {
     !field.usual || ui.model.unfolded || ui.is_selected(&item) || ui.changed.contains_key(&item)
 }
 
-fn hex(word: &Word) -> String {
-    format!("0x{:0digits$x}", word.value, digits = word.width as usize / 4)
-}
-
 fn word(ui: &Ui, word: &Word) -> Html {
     let pieces = word.fields.iter().map(|field| Piece {
         at: field.bit.into()..(field.bit + field.width).into(),
@@ -83,7 +80,7 @@ fn word(ui: &Ui, word: &Word) -> Html {
     };
     html! {
         <div class="word">
-            <div class="titled">{ heading(&word.name, place) }<code>{ hex(word) }</code></div>
+            <div class="titled">{ heading(&word.name, place) }<code>{ word_value(word) }</code></div>
             { strip::bits(ui, word.width, &pieces, digits) }
             { for word.fields.iter().filter(|field| is_shown(ui, field)).map(|field| row(ui, word, field)) }
         </div>
@@ -93,7 +90,7 @@ fn word(ui: &Ui, word: &Word) -> Html {
 fn row(ui: &Ui, word: &Word, field: &Field) -> Html {
     let (item, last) = (item(field), field.bit + field.width - 1);
     let (name, place) = match field.width {
-        _ if is_number(word) => (&word.name, hex(word)),
+        _ if is_number(word) => (&word.name, word_value(word)),
         1 => (&field.name, format!("bit {last}")),
         _ => (&field.name, format!("{last}:{}", field.bit)),
     };

@@ -10,6 +10,7 @@ mod gauges;
 mod header;
 mod kernels;
 mod memory;
+mod menu;
 mod occupancy;
 mod problems;
 mod prologue;

@@ -60,7 +60,7 @@ fn piece(input: &Input, start: u32, length: u32) -> Piece<'_> {
 fn registers(ui: &Ui, prefix: &str, inputs: &[&Input]) -> Html {
     let (mut packed, whole): (Vec<&Input>, Vec<&Input>) =
         inputs.iter().partition(|it| it.bits.is_some());
-    packed.sort_by_key(|input| input.first);
+    tiny_sort::stable::sort_by_key(&mut packed, |input| input.first);
     let whole: Vec<_> = whole.iter().map(|input| piece(input, input.first, input.count)).collect();
     let shared = |inputs: &[&Input]| {
         let parts = inputs

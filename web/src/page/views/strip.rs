@@ -33,7 +33,7 @@ pub fn with_gaps(mut pieces: Vec<Piece>, end: u64) -> Vec<Piece> {
         Some(Piece { at, item: None, label: "padding", colour: "padding" })
             .filter(|gap| !gap.at.is_empty())
     };
-    pieces.sort_by_key(|piece| piece.at.start);
+    tiny_sort::stable::sort_by_key(&mut pieces, |piece| piece.at.start);
     let mut reached = 0;
     let mut all = Vec::new();
     for piece in pieces {
@@ -50,13 +50,13 @@ pub fn folded(ui: &Ui, pieces: &[Piece], per_row: u64, address: impl Fn(u64) -> 
     let pieces = || pieces.iter().filter(|piece| !piece.at.is_empty());
     let ends = pieces().flat_map(|piece| [piece.at.start / per_row, (piece.at.end - 1) / per_row]);
     let mut rows: Vec<u64> = ends.collect();
-    rows.sort_unstable();
+    tiny_sort::stable::sort(&mut rows);
     rows.dedup();
     let between = rows.windows(2).map(|two| two[0] + 1..two[1]);
     let short: Vec<u64> =
         between.filter(|gap| gap.end - gap.start <= MOST_PLAIN_ROWS).flatten().collect();
     rows.extend(short);
-    rows.sort_unstable();
+    tiny_sort::stable::sort(&mut rows);
     let row = |row: u64| {
         let (first, last) = (row * per_row, (row * per_row).saturating_add(per_row));
         let follows_gap = row > rows[0] && rows.binary_search(&(row - 1)).is_err();

@@ -7,6 +7,7 @@ use wavestart_web::document::Which;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
+use super::menu::menu;
 use super::ui::Ui;
 use crate::action::Change;
 
@@ -33,7 +34,7 @@ pub fn controls(ui: &Ui, which: Which) -> Html {
             </div>
         );
     }
-    let target = report.and_then(rebuild);
+    let target = report.map(TargetReport::target);
     let choose = |set: fn(&mut Options, String)| {
         setter(ui, which, move |options, event: Event| {
             set(options, event.target_unchecked_into::<HtmlSelectElement>().value())
@@ -108,17 +109,9 @@ pub fn controls(ui: &Ui, which: Which) -> Html {
 }
 
 fn describe(report: &TargetReport) -> String {
-    let os = rebuild(report).map_or("", |target| target.os.label());
+    let os = report.target().os.label();
     let version = report.code_object_version.map(|it| format!(" v{it}")).unwrap_or_default();
     format!("{} · {os}{version} · wave{}", report.id, report.wave_size)
-}
-
-fn rebuild(report: &TargetReport) -> Option<Target> {
-    let processor = Processor::named(&report.processor).unwrap_or(&wavestart::abi::target::UNNAMED);
-    Some(
-        Target::new(processor, Triple::parse(&report.triple)?.os)
-            .with_features(&report.features.join(",")),
-    )
 }
 
 /// Modes that were chosen for the old processor and that the new one lacks are dropped.
@@ -212,49 +205,4 @@ fn more(ui: &Ui, which: Which, target: Option<Target>) -> Html {
             </div>
         </details>
     }
-}
-
-/// A `<select>` of values and their labels. A value that is not among them is shown all the same.
-pub fn menu(
-    label: &'static str,
-    choices: impl IntoIterator<Item = (String, String)>,
-    value: &str,
-    class: Classes,
-    onchange: Callback<Event>,
-) -> Html {
-    let mut choices: Vec<_> = choices.into_iter().collect();
-    if !choices.iter().any(|(offered, _)| offered == value) {
-        choices.insert(0, (value.into(), value.into()));
-    }
-    html!(<Select {label} {choices} value={value.to_owned()} {class} {onchange} />)
-}
-
-#[derive(PartialEq, Properties)]
-struct SelectProps {
-    label: &'static str,
-    choices: Vec<(String, String)>,
-    value: String,
-    class: Classes,
-    onchange: Callback<Event>,
-}
-
-#[component]
-fn Select(SelectProps { label, choices, value, class, onchange }: &SelectProps) -> Html {
-    let node = use_node_ref();
-    let (select, chosen) = (node.clone(), value.clone());
-    // Once it has been used, a select no longer follows its options' attributes.
-    use_effect(move || {
-        select.cast().into_iter().for_each(|it: HtmlSelectElement| it.set_value(&chosen))
-    });
-    let options = use_memo(choices.clone(), |choices| -> Html {
-        choices
-            .iter()
-            .map(|(value, label)| html!(<option value={value.clone()}>{ label }</option>))
-            .collect()
-    });
-    html!(
-        <select ref={node} aria-label={*label} title={*label} class={class.clone()} {onchange}>
-            { (*options).clone() }
-        </select>
-    )
 }

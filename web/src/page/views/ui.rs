@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use wavestart::abi::{Certainty, Item};
 use wavestart::compare::Value;
+pub use wavestart::terminal::count;
 use wavestart_web::document::Which;
 use yew::prelude::*;
 
@@ -118,8 +119,4 @@ pub fn heading(title: &str, remark: impl Into<Html>) -> Html {
 
 pub fn plain(text: &str) -> Html {
     text.into()
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

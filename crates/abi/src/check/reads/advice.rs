@@ -29,7 +29,7 @@ impl Reads<'_> {
     pub(super) fn where_it_is(&self, step: Step<'_>, access: &Access) -> Option<Advice> {
         let (target, entry) = (self.subject.declared.target(), self.subject.entry);
         let (file, first) = (access.registers.file, u32::from(access.registers.first));
-        let workgroup_ids = [Source::WorkgroupIdX, Source::WorkgroupIdY, Source::WorkgroupIdZ];
+        let workgroup_ids = Source::WORKGROUP_IDS;
         let past_inputs =
             first.checked_sub(entry.next_sgpr().best() as u32).map(|past| past as usize);
         let source = match (file, past_inputs) {

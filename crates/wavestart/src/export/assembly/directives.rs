@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use wavestart_abi::Certainty;
+use wavestart_abi::declared::Block;
 use wavestart_abi::fields::{self, Field, Register};
 use wavestart_abi::report::{Kernel, PrologueOrigin, ResourceKind};
 use wavestart_abi::target::Target;
@@ -94,11 +95,11 @@ fn register_counts(out: &mut String, kernel: &Kernel, target: &Target, purpose: 
     );
     let accum_offset = target.has_unified_vgprs().then(|| 4 * blocks(&fields::ACCUM_OFFSET));
     vgprs = vgprs.max(accum_offset.map_or(0, |offset| offset - 3));
-    line(out, ".amdhsa_next_free_vgpr", vgprs, advice);
+    line(out, Block::NEXT_FREE_VGPR, vgprs, advice);
     if let Some(offset) = accum_offset {
         line(
             out,
-            ".amdhsa_accum_offset",
+            Block::ACCUM_OFFSET,
             offset,
             if advice.is_empty() { "" } else { "the VGPRs end here, and the AGPRs start" },
         );
@@ -129,15 +130,10 @@ fn register_counts(out: &mut String, kernel: &Kernel, target: &Target, purpose: 
         .into_iter()
         .min_by_key(|&(.., numbered, total)| (!same_blocks(total), numbered < needed));
     let (vcc, flat, numbered, sgprs) = best.unwrap_or(choices[0]);
-    line(
-        out,
-        ".amdhsa_next_free_sgpr",
-        numbered,
-        if target.allocates_sgprs() { advice } else { "" },
-    );
-    line(out, ".amdhsa_reserve_vcc", vcc.into(), "");
+    line(out, Block::NEXT_FREE_SGPR, numbered, if target.allocates_sgprs() { advice } else { "" });
+    line(out, Block::RESERVE_VCC, vcc.into(), "");
     if may_reserve_flat {
-        line(out, ".amdhsa_reserve_flat_scratch", flat.into(), "");
+        line(out, Block::RESERVE_FLAT_SCRATCH, flat.into(), "");
     }
     Counts { vgprs, sgprs }
 }

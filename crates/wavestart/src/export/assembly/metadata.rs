@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use wavestart_abi::report::{Kernel, ResourceKind, Stage};
+use wavestart_abi::report::{Kernel, ResourceKind};
 
 use super::directives::Counts;
 use crate::escape::printable;
@@ -69,10 +69,6 @@ fn own_entries(kernel: &Kernel) -> impl Iterator<Item = (&str, String)> {
     entries.map(|entry| (&*entry.key, scalar(&entry.value)))
 }
 
-pub fn pal_stage(kernel: &Kernel) -> &'static str {
-    if kernel.stage.is_compute() { Stage::Compute } else { kernel.stage }.suffix()
-}
-
 /// The `.amdgpu_pal_metadata` block, in its register-map form.
 pub fn write_pal(out: &mut String, kernels: &[Kernel], symbols: &[String]) {
     out.push_str("\n\t.amdgpu_pal_metadata\n---\namdpal.pipelines:\n  - .hardware_stages:\n");
@@ -80,7 +76,7 @@ pub fn write_pal(out: &mut String, kernels: &[Kernel], symbols: &[String]) {
         _ = writeln!(
             out,
             "      .{}:\n        .entry_point_symbol: {}",
-            pal_stage(kernel),
+            kernel.stage.hardware_stage(),
             string(symbol)
         );
         own_entries(kernel).for_each(|(key, value)| _ = writeln!(out, "        {key}: {value}"));

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use wavestart_abi::kernel_code::KEYS;
 use wavestart_abi::report::{Kernel, MetadataEntry, PrologueOrigin, TargetReport};
-use wavestart_abi::target::{Os, Processor, Target, Triple, UNNAMED};
+use wavestart_abi::target::Os;
 
 use crate::escape::printable;
 use crate::terminal::{entry_comments, prologue_code};
@@ -40,12 +40,12 @@ pub fn skeleton(kernels: &[Kernel]) -> Result<String, String> {
             "one assembly file cannot be for both {one} and {other}; choose a kernel or a processor"
         ));
     }
-    let (target, mut stages) = (target_of(first), HashSet::new());
+    let (target, mut stages) = (first.target.target(), HashSet::new());
     if target.is_r600() {
         return Err("LLVM has no assembler for R600".into());
     }
     if target.os == Os::Pal
-        && !kernels.iter().all(|kernel| stages.insert(metadata::pal_stage(kernel)))
+        && !kernels.iter().all(|kernel| stages.insert(kernel.stage.hardware_stage()))
     {
         return Err("a PAL pipeline has one shader for each stage; choose a kernel".into());
     }
@@ -55,12 +55,6 @@ pub fn skeleton(kernels: &[Kernel]) -> Result<String, String> {
 /// A kernel's descriptor and metadata without its code. A link holds this in place of a binary.
 pub fn stated(kernel: &Kernel) -> String {
     file(std::slice::from_ref(kernel), Purpose::Record)
-}
-
-fn target_of(Kernel { target, .. }: &Kernel) -> Target {
-    let processor = Processor::named(&target.processor).unwrap_or(&UNNAMED);
-    let os = Triple::parse(&target.triple).map_or(Os::Hsa, |triple| triple.os);
-    Target::new(processor, os).with_features(&target.features.join(","))
 }
 
 fn file(kernels: &[Kernel], purpose: Purpose) -> String {
@@ -84,7 +78,7 @@ fn file(kernels: &[Kernel], purpose: Purpose) -> String {
     }
     let (mut symbols, mut names, mut entries) = (HashSet::new(), Vec::new(), String::new());
     for (index, kernel) in kernels.iter().enumerate() {
-        let target = target_of(kernel);
+        let target = kernel.target.target();
         let name = symbol(&kernel.name, &mut symbols);
         let spelt = if is_plain(&name) { name.clone() } else { format!("\"{name}\"") };
         if matches!(target.os, Os::Mesa | Os::None) {
@@ -104,7 +98,7 @@ fn file(kernels: &[Kernel], purpose: Purpose) -> String {
     }
     if let Some(version) = code_object_version {
         metadata::write(&mut out, &entries, &format!("{triple}--{id}"), *version);
-    } else if target_of(&kernels[0]).os == Os::Pal {
+    } else if kernels[0].target.target().os == Os::Pal {
         metadata::write_pal(&mut out, kernels, &names);
     }
     out

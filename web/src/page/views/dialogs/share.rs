@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::use_loaded;
 use crate::glue;
 use crate::settings::site;
-use crate::views::target::menu;
+use crate::views::menu::menu;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

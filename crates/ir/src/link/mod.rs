@@ -1,73 +1,27 @@
 //! Once the whole module is read, joins names to their definitions and builds the program.
 
+mod entry;
+mod named;
+mod pending;
+
+pub use pending::Functions;
+
 use wavestart_abi::diagnostic::{nearest, suggestion};
 use wavestart_abi::intrinsic::{self, UNKNOWN_INTRINSIC};
 use wavestart_abi::program::{
-    Attribute, Attributes, Body, Call, Convention, Function, Layout, OpenClArgument, PalMetadata,
-    Parameter, Program, Reach, Site, Variable,
+    Attribute, Attributes, Body, Call, Convention, Function, Layout, Program, Reach, Site, Variable,
 };
 use wavestart_abi::report::Stage;
-use wavestart_abi::target::Said;
-use wavestart_abi::{Diagnostic, Operand, Span, Str, reason, text};
+use wavestart_abi::{Diagnostic, Operand, Span, reason, text};
 
 use crate::Unpacker;
-use crate::body::is_number;
-use crate::facts::{CallKind, Facts};
-use crate::function::{Draft, DraftParameter};
-use crate::lexer::{Token, unescape, unescaped};
-use crate::metadata::Tuple;
-use crate::module::{Definition, Module, Shared};
-use crate::parser::{Parsed, error, respell, unknown};
-
-/// The functions so far, and what they name that may be defined further on. Each list holds the
-/// index of the function that an item is in.
-#[derive(Default)]
-pub struct Functions<'a> {
-    all: Vec<Function>,
-    groups: Vec<(usize, Token<'a>)>,
-    signatures: Vec<(usize, Signature<'a>)>,
-    calls: Vec<(usize, CallKind<'a>, Site)>,
-    globals: Vec<(usize, usize, Site)>,
-}
-
-/// What only an entry point needs of its header.
-struct Signature<'a> {
-    parameters: Box<[DraftParameter<'a>]>,
-    attachments: Box<[(&'a str, Token<'a>)]>,
-}
-
-impl<'a> Functions<'a> {
-    pub fn count(&self) -> usize {
-        self.all.len()
-    }
-
-    pub fn add(&mut self, draft: Draft<'a>) {
-        let (index, name) = (self.all.len(), unescaped(draft.name.text));
-        let name = name.strip_prefix('\u{1}').map_or(name.clone(), Str::from);
-        let mut function = Function {
-            span: draft.span,
-            attributes_end: draft.attributes_end,
-            replaceable: draft.replaceable,
-            broken: draft.broken,
-            ..Function::new(name, draft.name.span, draft.convention)
-        };
-        if !draft.attributes.is_empty() {
-            function.attributes.add(draft.attributes.into());
-        }
-        self.groups.extend(draft.groups.into_iter().map(|group| (index, group)));
-        if function.stage().is_some() {
-            let (parameters, attachments) = (draft.parameters.into(), draft.attachments.into());
-            self.signatures.push((index, Signature { parameters, attachments }));
-        }
-        if let Some(Facts { mut body, calls, globals }) = draft.facts {
-            body.calls.reserve_exact(calls.len());
-            function.body = Some(body);
-            self.calls.extend(calls.into_iter().map(|(kind, site)| (index, kind, site)));
-            self.globals.extend(globals.into_iter().map(|(symbol, site)| (index, symbol, site)));
-        }
-        self.all.push(function);
-    }
-}
+use crate::code::is_number;
+use crate::facts::CallKind;
+use crate::global::Shared;
+use crate::lexer::{Token, unescaped};
+use crate::module::Module;
+use crate::parser::{Parsed, respell, unknown};
+use crate::symbols::Definition;
 
 impl<'a> Module<'a> {
     pub fn link(mut self, unpack: Unpacker) -> (Program, Vec<Diagnostic>) {
@@ -164,60 +118,6 @@ impl<'a> Module<'a> {
             *unknown(group.span, "attribute group", &format!("#{}", group.text), meant);
         diagnostic.message = diagnostic.message.then(text!("LLVM reads it as empty."));
         self.report(Diagnostic { severity: wavestart_abi::Severity::Warning, ..diagnostic });
-    }
-
-    fn describe_entry(&mut self, signature: &Signature<'a>, function: &mut Function) -> Parsed {
-        let attached = |kind: &str| {
-            let node = signature.attachments.iter().find(|(attached, _)| *attached == kind);
-            node.map(|(_, node)| self.metadata.tuple(*node)).transpose()
-        };
-        function.required_workgroup_size =
-            attached("reqd_work_group_size")?.and_then(three_numbers);
-        function.workgroup_size_hint = attached("work_group_size_hint")?.and_then(three_numbers);
-        let (names, types) = (attached("kernel_arg_name")?, attached("kernel_arg_type")?);
-        let (base_types, qualifiers) =
-            (attached("kernel_arg_base_type")?, attached("kernel_arg_type_qual")?);
-        function.parameters.reserve_exact(signature.parameters.len());
-        for (index, parameter) in signature.parameters.iter().enumerate() {
-            let listed = |tuple: &Option<Tuple<'a>>| {
-                tuple.as_ref()?.values.get(index)?.string().map(unescaped)
-            };
-            let opencl = OpenClArgument {
-                type_name: listed(&types),
-                base_type: listed(&base_types),
-                qualifiers: listed(&qualifiers),
-            };
-            function.parameters.push(self.parameter_of(parameter, listed(&names), opencl)?);
-        }
-        Ok(())
-    }
-
-    fn parameter_of(
-        &mut self,
-        draft: &DraftParameter<'a>,
-        name: Option<Str>,
-        opencl: OpenClArgument,
-    ) -> Parsed<Parameter> {
-        let measure = self.types.measure(draft.ty, draft.span)?;
-        let align = draft.align.filter(|_| draft.by_reference).unwrap_or(measure.layout.align);
-        Ok(Parameter {
-            name: name.or_else(|| draft.name.filter(|name| !is_number(name)).map(unescaped)),
-            span: draft.span,
-            type_name: draft.type_name.into(),
-            layout: Layout { align, ..measure.layout },
-            shape: self.types.shape(draft.ty),
-            registers: self.types.measure(draft.declared, draft.span)?.registers,
-            in_register: draft.in_register,
-            members: if draft.in_register {
-                self.types.members(draft.ty, draft.span)
-            } else {
-                Vec::new()
-            },
-            by_reference: draft.by_reference,
-            hidden: draft.hidden,
-            used: draft.used,
-            opencl,
-        })
     }
 
     fn check_symbols(&mut self, program: &mut Program) {
@@ -322,51 +222,6 @@ impl<'a> Module<'a> {
             body.calls.push(Call { callee, site, tail: kind.tail, through_alias, inlined });
         }
     }
-
-    fn named_metadata(&mut self, program: &mut Program, unpack: Unpacker) -> Parsed {
-        for flag in self.metadata.listed("llvm.module.flags")? {
-            // LLVM 18 and before spell the flag with `amdgpu`.
-            if let [_, key, value] = flag.values[..]
-                && matches!(
-                    key.string(),
-                    Some("amdhsa_code_object_version" | "amdgpu_code_object_version")
-                )
-            {
-                let version = value.number().and_then(|number| u32::try_from(number / 100).ok());
-                let version = version.ok_or_else(|| {
-                    error(flag.span, text!("The code object version must be a number such as 500."))
-                })?;
-                program.target.code_object_version = Said::at(version, flag.span);
-            }
-        }
-        let first = |name| self.metadata.listed(name).map(|tuples| tuples.into_iter().next());
-        program.printf =
-            self.metadata.named("llvm.printf.fmts")?.map(|tuple| tuple.span).or(program.printf);
-        program.opencl_version =
-            first("opencl.ocl.version")?.and_then(|tuple| match numbers(&tuple)[..] {
-                [major, minor, ..] => Said::at([major.into(), minor.into()], tuple.span),
-                _ => None,
-            });
-        if let Some(tuple) = first("amdgpu.pal.metadata.msgpack")? {
-            let packed = tuple.values.first().and_then(|value| value.string()).unwrap_or_default();
-            let document = unpack(&unescape(packed))
-                .map_err(|reason| Diagnostic::error(reason).at(tuple.span))?;
-            program.pal = Said::at(PalMetadata::Document(document), tuple.span);
-        } else if let Some(tuple) = first("amdgpu.pal.metadata")? {
-            let pairs = numbers(&tuple).chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
-            program.pal = Said::at(PalMetadata::Pairs(pairs), tuple.span);
-        }
-        Ok(())
-    }
-}
-
-/// A tuple's `i32` values, which are written signed or not.
-fn numbers(tuple: &Tuple<'_>) -> Vec<u32> {
-    tuple.values.iter().filter_map(|value| Some(value.number()? as u32)).collect()
-}
-
-fn three_numbers(tuple: Tuple<'_>) -> Option<Said<[u32; 3]>> {
-    Said::at(<[u32; 3]>::try_from(numbers(&tuple)).ok()?, tuple.span)
 }
 
 /// The kernel that `llc` adds to run a list of constructors or destructors on one work-item.

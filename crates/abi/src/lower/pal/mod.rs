@@ -1,16 +1,18 @@
 //! PAL's metadata in its three forms, merged with what the front end supplied.
 
+mod supplied;
+
+pub use supplied::Supplied;
+
 use smol_str::{ToSmolStr, format_smolstr};
 
 use super::entry::{Derived, Entry};
 use super::metadata::{exact, flag, number};
-use crate::declared::{Node, parse_number};
 use crate::fields::rules::{DYNAMIC_VGPRS, WAVE_SIZE};
 use crate::fields::{self, Field, PIXEL_INPUTS, Register, Words};
-use crate::program::{PalMetadata, Program};
 use crate::report::{MetadataEntry, Note, ResourceKind, Stage};
 use crate::stated::StatedKernel;
-use crate::{Certainty, Estimate, Explained, Operand, Reason, Span, Str, reason, rules, text};
+use crate::{Certainty, Explained, Operand, Reason, Str, reason, rules, text};
 
 rules! {
     /// PAL learns a pipeline's registers and sizes from metadata, which the front end starts and LLVM
@@ -38,115 +40,6 @@ const WAVE32_BITS: [(Stage, u32, u32); 5] = [
     (Stage::Pixel, 0xa1b6, 15),
     (Stage::Compute, 0x2e00, 15),
 ];
-
-/// What the front end supplied.
-#[derive(Default)]
-pub struct Supplied {
-    legacy: bool,
-    version: (u64, u64),
-    /// Registers by dword index, and in the legacy form every other key too.
-    numbered: Vec<(u32, u32)>,
-    pipeline: Option<Node>,
-    span: Option<Span>,
-}
-
-pub fn hardware_stage(stage: Stage) -> &'static str {
-    if stage.is_compute() { "cs" } else { stage.suffix() }
-}
-
-impl Supplied {
-    pub fn by(program: &Program) -> Self {
-        let Some(said) = &program.pal else { return Self::default() };
-        let supplied = Self { span: said.span, ..Self::default() };
-        match &said.value {
-            PalMetadata::Pairs(pairs) => Self { legacy: true, numbered: pairs.clone(), ..supplied },
-            PalMetadata::Document(document) => {
-                let part =
-                    |index: usize| document.get("amdpal.version")?.items().get(index)?.number();
-                let pipeline = document
-                    .get("amdpal.pipelines")
-                    .and_then(|pipelines| pipelines.items().first());
-                let registers = pipeline
-                    .and_then(|pipeline| pipeline.get(".registers"))
-                    .map_or(&[][..], Node::pairs);
-                let numbered = registers.iter().filter_map(|(key, value)| {
-                    Some((u32::try_from(parse_number(key)?).ok()?, value.number()? as u32))
-                });
-                let version = (part(0).unwrap_or(0), part(1).unwrap_or(0));
-                Self {
-                    version,
-                    numbered: numbered.collect(),
-                    pipeline: pipeline.cloned(),
-                    ..supplied
-                }
-            }
-        }
-    }
-
-    fn is_named(&self) -> bool {
-        self.version.0 >= 3
-    }
-
-    fn bits(&self, key: u32) -> u32 {
-        self.numbered.iter().filter(|(held, _)| *held == key).fold(0, |all, (_, value)| all | value)
-    }
-
-    fn key(&self, number: u32) -> Str {
-        format_smolstr!("{}{number:#x}", if self.legacy { "" } else { ".registers." })
-    }
-
-    fn source(&self) -> Operand {
-        Operand::from("the front end's metadata").at(self.span)
-    }
-
-    /// ORs the front end's bits into a value.
-    fn merge(&self, ours: Explained, theirs: u64) -> Explained {
-        if theirs == 0 {
-            return ours;
-        }
-        let (value, merged) = (ours.value, ours.value.best() | theirs);
-        let value = if value.is_exact() {
-            merged.into()
-        } else {
-            Estimate::new(theirs.max(value.low()), merged, Estimate::UNBOUNDED, value.doubts())
-        };
-        ours.reason
-            .then(text!("LLVM's {} is ORed with {} from {}.", ours.value, theirs, self.source()))
-            .gives(value)
-    }
-
-    fn merge_words(&self, kernel: &mut StatedKernel) {
-        let target = *kernel.target();
-        for (register, word) in kernel.words.iter().collect::<Vec<_>>() {
-            let theirs = register.address().map_or(0, |address| self.bits(address / 4));
-            for (field, bit) in Field::of(register, &target).filter(|_| theirs != 0) {
-                let unexplained = || reason!(PAL_METADATA, "").gives(kernel.field(field));
-                let ours = kernel.words.explanation(field).cloned().unwrap_or_else(unexplained);
-                let bits = u64::from(theirs >> bit) & field.max(&target);
-                if bits != 0 {
-                    kernel.words.set(&target, field, self.merge(ours, bits)).unwrap_or_default();
-                }
-            }
-            kernel.words.set_word(register, word | theirs);
-        }
-    }
-
-    /// What it says of this stage or of the whole pipeline, apart from registers.
-    fn named_values(&self, stage: Stage) -> Vec<(Str, Node)> {
-        let mut leaves = Vec::new();
-        for (key, node) in self.pipeline.iter().flat_map(Node::pairs) {
-            match key.as_str() {
-                ".registers" => {}
-                ".hardware_stages" => node
-                    .get(&format!(".{}", hardware_stage(stage)))
-                    .into_iter()
-                    .for_each(|own| own.flatten_into("", &mut leaves)),
-                _ => node.flatten_into(key, &mut leaves),
-            }
-        }
-        leaves
-    }
-}
 
 fn register_entry(key: Str, register: Register, kernel: &StatedKernel) -> MetadataEntry {
     let (target, words) = (kernel.target(), &kernel.words);
@@ -201,7 +94,7 @@ impl Entry<'_> {
         ];
         let position = LEGACY_STAGES
             .iter()
-            .position(|stage| *stage == hardware_stage(self.stage))
+            .position(|stage| *stage == self.stage.hardware_stage())
             .unwrap_or(0) as u32;
         let mut entries: Vec<MetadataEntry> = Vec::new();
         for (first_key, name, value) in counts {
@@ -227,7 +120,7 @@ impl Entry<'_> {
             entries.extend((supplied.version < (3, 6)).then(|| {
                 exact(
                     ".entry_point",
-                    format_smolstr!("_amdgpu_{}_main", hardware_stage(self.stage)),
+                    format_smolstr!("_amdgpu_{}_main", self.stage.hardware_stage()),
                     older,
                 )
             }));
@@ -409,7 +302,7 @@ impl Entry<'_> {
             PAL_METADATA,
             "{} is also for the `{}` stage. LLVM ORs their registers into one set and keeps the last one's counts. What is shown is this function's part.",
             self.program().functions[other].link(),
-            hardware_stage(self.stage)
+            self.stage.hardware_stage()
         );
         Some(Note::new("Functions share a hardware stage", why))
     }

@@ -1,57 +1,17 @@
-//! An `.amdhsa_kernel` block, and the descriptor that the assembler makes of it.
+//! The descriptor that the assembler makes of a block.
 
-use std::sync::LazyLock;
-
-use wavestart_abi::declared::{Block, Declared, Directive, Place};
-use wavestart_abi::diagnostic::{LIMIT, SYNTAX, UNKNOWN_NAME, nearest, suggestion};
+use wavestart_abi::declared::{Block, Declared, Directive};
+use wavestart_abi::diagnostic::{LIMIT, SYNTAX};
 use wavestart_abi::entry::{EntryRegisters, USER_SGPRS};
 use wavestart_abi::estimate::round_up;
 use wavestart_abi::fields::rules::{AGPR_OFFSET, ENTRY_OFFSET, SGPR_BLOCKS, VGPR_BLOCKS};
 use wavestart_abi::fields::{self, Field, Register, TooWide, Words};
 use wavestart_abi::report::Stage;
 use wavestart_abi::target::{Chosen, Features, Target};
-use wavestart_abi::{
-    Diagnostic, Explained, Fix, Operand, Reason, Severity, Span, Str, reason, text,
-};
+use wavestart_abi::{Diagnostic, Explained, Fix, Operand, Reason, Span, reason, text};
 
-use crate::code::Mark;
-use crate::syntax::{Cursor, Expression, Parsed, Symbols, fail};
-
-const RESERVE_VCC: &str = ".amdhsa_reserve_vcc";
-const RESERVE_FLAT_SCRATCH: &str = ".amdhsa_reserve_flat_scratch";
-const RESERVE_XNACK: &str = ".amdhsa_reserve_xnack_mask";
-
-/// The directives whose operand is not a field's value as it stands.
-const COUNTS: [&str; 6] = [
-    Block::NEXT_FREE_VGPR,
-    Block::NEXT_FREE_SGPR,
-    Block::ACCUM_OFFSET,
-    RESERVE_VCC,
-    RESERVE_FLAT_SCRATCH,
-    RESERVE_XNACK,
-];
-
-/// A block as it is written. Its values can name symbols that are set further on.
-pub struct WrittenBlock {
-    pub name: Str,
-    pub opening: Span,
-    /// Where the descriptor lies.
-    pub mark: Mark,
-    /// Where a directive can be added.
-    pub end: Option<Span>,
-    pub span: Span,
-    pub settings: Vec<(&'static str, Expression, Place)>,
-}
-
-fn directives() -> impl Iterator<Item = &'static str> {
-    static ALL: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        COUNTS
-            .into_iter()
-            .chain(Field::all().flat_map(|field| field.directives.iter().copied()))
-            .collect()
-    });
-    ALL.iter().copied()
-}
+use super::WrittenBlock;
+use crate::syntax::{Symbols, fail};
 
 /// What the assembler gives a field that no directive sets.
 fn default(field: &Field, target: &Target) -> u64 {
@@ -68,74 +28,6 @@ fn default(field: &Field, target: &Target) -> u64 {
         () if *field == fields::TG_SPLIT => target.has(Features::TG_SPLIT).into(),
         () if *field == fields::ENABLE_WAVEFRONT_SIZE32 => target.is_wave32().into(),
         () => on.contains(&field).into(),
-    }
-}
-
-impl WrittenBlock {
-    pub fn add(
-        &mut self,
-        word: &str,
-        span: Span,
-        cursor: &mut Cursor<'_>,
-        symbols: &mut Symbols,
-    ) -> Parsed {
-        let Some(name) = directives().find(|name| *name == word) else {
-            let meant = nearest(word, directives());
-            let why = reason!(
-                UNKNOWN_NAME,
-                "LLVM 22 has no directive {}, so it is left out.",
-                Operand::code(word)
-            )
-            .then(suggestion(meant));
-            let fix = meant
-                .filter(|_| cursor.editable_from(0).is_some())
-                .map(|meant| Fix::replace(text!("Write {}", Operand::code(meant)), span, meant));
-            // One that is like no other may be a newer assembler's.
-            let severity = if meant.is_some() { Severity::Error } else { Severity::Warning };
-            return Err(Box::new(Diagnostic::new(severity, why).at(span).with_fix(fix)));
-        };
-        if self.settings.iter().any(|(other, ..)| *other == name) {
-            return fail(reason!(SYNTAX, "This block already has {}.", Operand::code(name)), span);
-        }
-        let mark = cursor.mark();
-        let value = symbols.expression(cursor)?;
-        self.settings.push((name, value, cursor.place_from(mark)));
-        cursor.expect_end()
-    }
-
-    pub fn assemble(
-        &self,
-        chosen: &Chosen,
-        symbols: &mut Symbols,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Declared {
-        let mut block = Block { opening: self.opening, end: self.end, ..Block::default() };
-        for &(name, expression, place) in &self.settings {
-            let negative = || {
-                fail(
-                    reason!(LIMIT, "{} needs a number that is not negative.", Operand::code(name)),
-                    place.span,
-                )
-            };
-            match symbols
-                .value(expression, place.span)
-                .and_then(|value| value.estimate().map_or_else(negative, Ok))
-            {
-                Ok(value) => block.directives.push(Directive { name, value, place }),
-                Err(fault) => diagnostics.push(*fault),
-            }
-        }
-        let mut kernel = Declared::new(self.name.clone(), Stage::Kernel, chosen, Words::default());
-        kernel.words = Words::new(Register::descriptor());
-        let mut assembler = Assembler { written: self, kernel, block, found: Vec::new() };
-        assembler.plain_fields();
-        assembler.kernel.adopt_modes();
-        assembler.user_sgprs();
-        assembler.vgprs();
-        assembler.sgprs();
-        let Assembler { kernel, block, found, .. } = assembler;
-        diagnostics.extend(found.into_iter().map(|found| found.about(&self.name)));
-        Declared { span: Some(self.span), block: Some(block), ..kernel }
     }
 }
 
@@ -316,11 +208,11 @@ impl Assembler<'_> {
             self.block.get(name).map_or(default, |directive| directive.value.likely())
         };
         let (vcc, flat_scratch) =
-            (reserves(RESERVE_VCC, true), reserves(RESERVE_FLAT_SCRATCH, true));
+            (reserves(Block::RESERVE_VCC, true), reserves(Block::RESERVE_FLAT_SCRATCH, true));
         let reserved = target.reserved_sgprs(
             vcc,
             flat_scratch,
-            reserves(RESERVE_XNACK, target.allows_xnack()),
+            reserves(Block::RESERVE_XNACK, target.allows_xnack()),
         );
         self.block.reserved_sgprs = reserved;
         let Some(count) =
@@ -366,5 +258,42 @@ impl Assembler<'_> {
             why,
             span,
         );
+    }
+}
+
+impl WrittenBlock {
+    pub fn assemble(
+        &self,
+        chosen: &Chosen,
+        symbols: &mut Symbols,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Declared {
+        let mut block = Block { opening: self.opening, end: self.end, ..Block::default() };
+        for &(name, expression, place) in &self.settings {
+            let negative = || {
+                fail(
+                    reason!(LIMIT, "{} needs a number that is not negative.", Operand::code(name)),
+                    place.span,
+                )
+            };
+            match symbols
+                .value(expression, place.span)
+                .and_then(|value| value.estimate().map_or_else(negative, Ok))
+            {
+                Ok(value) => block.directives.push(Directive { name, value, place }),
+                Err(fault) => diagnostics.push(*fault),
+            }
+        }
+        let mut kernel = Declared::new(self.name.clone(), Stage::Kernel, chosen, Words::default());
+        kernel.words = Words::new(Register::descriptor());
+        let mut assembler = Assembler { written: self, kernel, block, found: Vec::new() };
+        assembler.plain_fields();
+        assembler.kernel.adopt_modes();
+        assembler.user_sgprs();
+        assembler.vgprs();
+        assembler.sgprs();
+        let Assembler { kernel, block, found, .. } = assembler;
+        diagnostics.extend(found.into_iter().map(|found| found.about(&self.name)));
+        Declared { span: Some(self.span), block: Some(block), ..kernel }
     }
 }
