@@ -9,8 +9,11 @@ declare module "rust/*.wasm" {
 
 declare module "rust/page.js" {
   export default function start(options: { module_or_path: URL }): Promise<unknown>;
-  /** Gives `undefined` for a request that it declines. */
   export function answerAtOnce(request: unknown): unknown;
+}
+
+declare module "rust/viewer.js" {
+  export { answerAtOnce, default } from "rust/page.js";
 }
 
 declare module "rust/engine.js" {

@@ -1,7 +1,6 @@
-import start from "rust/page.js";
-import address from "rust/page_bg.wasm";
+import { embedded, start } from "./module";
 
-start({ module_or_path: new URL(address, import.meta.url) }).catch((error: unknown) => {
+start().catch((error: unknown) => {
   const notice = document.getElementById("loading");
   notice?.setAttribute("role", "alert");
   notice?.replaceChildren(`Wavestart could not start: ${error}`);
@@ -10,7 +9,6 @@ start({ module_or_path: new URL(address, import.meta.url) }).catch((error: unkno
 // Embeds stack their panes at any width, so a class says when to, and not a media query.
 const narrow = matchMedia("(width < 1000px)");
 const stack = (): void => {
-  const embedded = new URLSearchParams(location.search).has("embed");
   document.documentElement.classList.toggle("embedded", embedded);
   document.documentElement.classList.toggle("stacked", embedded || narrow.matches);
 };

@@ -101,3 +101,11 @@ test("a failed download of the engine is told, and tried again", async ({ app, p
   await page.keyboard.press("Enter");
   await expect(app.prologue).toContainText("fill");
 });
+
+test("a read-only embed downloads the smaller build, and no other", async ({ app }) => {
+  const before = app.site.requests.length;
+  await app.page.goto(`${app.site.address}?embed&readonly#sample=first-kernel&v=1`);
+  await expect(app.prologue).toContainText("mirror");
+  const modules = app.site.requests.slice(before).filter((path) => path.endsWith(".wasm"));
+  expect(modules).toEqual([expect.stringContaining("viewer")]);
+});

@@ -7,7 +7,7 @@ import { type BuildOptions, build } from "esbuild";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 const release = process.env.TRUNK_PROFILE === "release";
-const modules = ["page", "engine"];
+const modules = ["page", "viewer", "engine"];
 const fromRust = modules.flatMap((name) => [`${name}.js`, `${name}_bg.wasm`]);
 
 // The blob is a sandboxed frame's only way to start a worker.

@@ -33,7 +33,10 @@ fn operands(text: &Text) -> Vec<String> {
             Operand::Code(code) => vec![code.to_string()],
             Operand::At(inner, _) => gather(inner),
             Operand::Link(link) => gather(&link.0),
-            Operand::Text(text) => operands(text),
+            Operand::Text(text) => match &text.segments()[..] {
+                [name] if name.code => vec![name.text.to_string()],
+                _ => operands(text),
+            },
             Operand::Joined(items, ..) => items.iter().flat_map(gather).collect(),
             _ => Vec::new(),
         }

@@ -1,7 +1,7 @@
 // Where a request is answered. A worker's answer always misses the frame that follows a key, so
 // quick requests are answered on this thread, and only the others go to the worker.
 
-import { answerAtOnce } from "rust/page.js";
+import { answerAtOnce } from "../module";
 import { askWorker, compiledEngine, isWorkerBusy } from "./remote";
 
 export { stopEngine, watchEngine } from "./remote";

@@ -6,7 +6,7 @@ use wavestart::abi::{Fix, Item, Span};
 use wavestart_web::document::{Document, Source, Which};
 use wavestart_web::protocol::{Answer, Opened, Place};
 
-use crate::view::View;
+use crate::page::view::View;
 
 pub enum Action {
     /// A change to the model alone.

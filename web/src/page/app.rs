@@ -9,13 +9,13 @@ use wavestart_web::document::{Document, Which};
 use wavestart_web::protocol::{Answer, Opened, Request};
 use yew::{Callback, Component, Context, Html};
 
-use crate::action::{Action, Change, Destination, Loaded};
-use crate::editor::{self, Editor};
-use crate::model::Model;
-use crate::results::Results;
-use crate::settings::Settings;
-use crate::view::View;
-use crate::{glue, navigation, views};
+use crate::page::action::{Action, Change, Destination, Loaded};
+use crate::page::editor::{self, Editor};
+use crate::page::model::Model;
+use crate::page::results::Results;
+use crate::page::settings::Settings;
+use crate::page::view::View;
+use crate::page::{glue, navigation, views};
 
 const PAUSE_MS: u32 = 200;
 const SLOW_MS: u32 = 250;
@@ -59,12 +59,12 @@ impl Component for App {
             .forget();
         let _ =
             document_element().set_attribute("data-theme", settings.theme.as_deref().unwrap_or(""));
-        if settings.embedded {
+        if settings.embedded() {
             glue::report_height();
         }
         send.emit(Action::AddressChanged);
         Self {
-            editor: Editor::new(settings.read_only, send.clone()),
+            editor: Editor::new(settings.read_only(), send.clone()),
             send,
             model: Model { settings, ..Model::default() },
             draft: None,
@@ -135,7 +135,7 @@ impl Component for App {
             }
             Action::AddressChanged => {
                 (self.pause, self.model.fragment) = (None, None);
-                let loaded = navigation::load(self.model.settings.embedded);
+                let loaded = navigation::load(self.model.settings.embedded());
                 link.send_future(async { Action::Loaded(loaded.await) });
             }
             Action::Loaded(loaded) => self.load(context, loaded),
@@ -158,7 +158,7 @@ impl Component for App {
                 if document != self.model.document || self.pause.is_none() {
                     return false;
                 }
-                if !self.model.settings.embedded {
+                if !self.model.settings.embedded() {
                     navigation::set_fragment(fragment.as_deref().unwrap_or(""));
                 }
                 self.model.fragment = Some(fragment);
@@ -228,14 +228,16 @@ impl App {
     /// Saves the document and has the address follow. An edit makes a draft of it.
     fn keep(&mut self, context: &Context<Self>, edited: bool) {
         self.pause = Some(after(context, if edited { PAUSE_MS } else { 0 }, Action::Paused));
-        if edited && self.draft.is_none() && !self.model.settings.embedded {
+        if edited && self.draft.is_none() && !self.model.settings.embedded() {
             navigation::set_draft(self.draft.insert(navigation::new_draft_id()));
         }
         self.save(context);
     }
 
     fn save(&self, context: &Context<Self>) {
-        let Some(id) = &self.draft else { return };
+        let Some(id) = self.draft.as_ref().filter(|_| !self.model.settings.embedded()) else {
+            return;
+        };
         let saved = glue::save_draft(id, &self.model.title(), glue::to_js(&self.model.document));
         context.link().send_future_batch(async {
             let warning = "This browser is not saving your draft. Keep the link to keep your work.";

@@ -10,9 +10,9 @@ use wavestart_web::document::Which;
 use wavestart_web::protocol::{Answer, Reading, Request};
 use yew::{Callback, NodeRef};
 
-use crate::action::{Action, Change};
-use crate::glue::{self, to_js};
-use crate::model::Model;
+use crate::page::action::{Action, Change};
+use crate::page::glue::{self, to_js};
+use crate::page::model::Model;
 
 /// More would only slow the editor: the list under it says how many there are.
 const MOST_MARKS: usize = 500;

@@ -6,10 +6,10 @@ use wavestart::abi::report::{InputKind, Kernel, Row};
 use wavestart_web::document::{Document, Side, Source, UNTITLED, Which};
 use wavestart_web::samples::SAMPLES;
 
-use crate::action::{Change, Dialog};
-use crate::results::Results;
-use crate::settings::Settings;
-use crate::view::View;
+use crate::page::action::{Change, Dialog};
+use crate::page::results::Results;
+use crate::page::settings::Settings;
+use crate::page::view::View;
 
 #[derive(Default)]
 pub struct Model {

@@ -10,8 +10,8 @@ use wavestart_web::document::{Document, Source, UNTITLED};
 use wavestart_web::protocol::Request;
 use wavestart_web::samples::SAMPLES;
 
-use crate::action::{Destination, Loaded};
-use crate::glue;
+use crate::page::action::{Destination, Loaded};
+use crate::page::glue;
 
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Draft {

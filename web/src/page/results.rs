@@ -9,7 +9,7 @@ use wavestart::compare::{self, Comparison, Difference};
 use wavestart_web::document::{Document, Which};
 use wavestart_web::protocol::{Answer, Reading};
 
-use crate::trace::Trace;
+use crate::page::trace::Trace;
 
 /// Edits closer together than this are one change, so old values are never those of half a word.
 const BURST_MS: f64 = 1500.0;

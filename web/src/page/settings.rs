@@ -2,10 +2,12 @@
 
 use web_sys::UrlSearchParams;
 
+use crate::IS_VIEWER;
+
 #[derive(Default)]
 pub struct Settings {
-    pub embedded: bool,
-    pub read_only: bool,
+    embedded: bool,
+    read_only: bool,
     pub theme: Option<String>,
     /// With none named, all are shown.
     panes: Vec<String>,
@@ -26,6 +28,17 @@ impl Settings {
                 .map(Into::into)
                 .collect(),
         }
+    }
+
+    // In the viewer these are constants, so the compiler drops whatever they rule out.
+    #[inline(always)]
+    pub fn embedded(&self) -> bool {
+        IS_VIEWER || self.embedded
+    }
+
+    #[inline(always)]
+    pub fn read_only(&self) -> bool {
+        IS_VIEWER || self.read_only
     }
 
     pub fn shows(&self, pane: &str) -> bool {

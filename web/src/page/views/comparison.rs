@@ -7,8 +7,8 @@ use yew::prelude::*;
 
 use super::ui::{Ui, count, heading, shown};
 use super::{copy, gauges, kernels, source, target, text};
-use crate::action::{Action, Change};
-use crate::results::Results;
+use crate::page::action::{Action, Change};
+use crate::page::results::Results;
 
 fn letter(which: Which) -> &'static str {
     if which == Which::Main { "A" } else { "B" }
@@ -70,7 +70,7 @@ fn side(ui: &Ui, results: &Results, which: Which) -> Html {
             <div class="group">
                 { badge(which) }
                 { kernels::picker(ui, which) }
-                if which == Which::Other && !settings.embedded {
+                if which == Which::Other && !settings.embedded() {
                     <span class="end group">
                         if is_text || !shares_source {
                             <button

@@ -7,7 +7,7 @@ use wavestart::terminal;
 use yew::prelude::*;
 
 use super::ui::{Ui, shown};
-use crate::action::Action;
+use crate::page::action::Action;
 
 /// The text is made at the click.
 pub fn button(ui: &Ui, what: &str, text: impl Fn(&Kernel) -> String + 'static) -> Html {

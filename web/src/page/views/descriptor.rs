@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::strip::{self, Piece};
 use super::ui::{Ui, count, heading, plain};
-use crate::action::Change;
+use crate::page::action::Change;
 
 pub fn view(ui: &Ui, kernel: &Kernel) -> Html {
     let unfolded = ui.model.unfolded;

@@ -10,8 +10,8 @@ use yew::prelude::*;
 
 use super::ui::{Ui, plain};
 use super::{arguments, copy, descriptor, kernels, memory, occupancy, registers};
-use crate::action::{Action, Change};
-use crate::view::View;
+use crate::page::action::{Action, Change};
+use crate::page::view::View;
 
 pub fn pane(ui: &Ui, kernel: &Kernel) -> Html {
     let Some(view) = ui.model.view() else { return Html::default() };

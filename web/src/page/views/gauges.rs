@@ -129,7 +129,7 @@ fn gauge(
     html! {
         <div class={classes!("gauge", colour)}>
             { ui.item(&item, "reading", reading) }
-            { for control.filter(|_| !ui.model.settings.read_only).map(|control| input(ui, which, control)) }
+            { for control.filter(|_| !ui.model.settings.read_only()).map(|control| input(ui, which, control)) }
         </div>
     }
 }

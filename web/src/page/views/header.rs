@@ -5,14 +5,14 @@ use yew::prelude::*;
 use super::dialogs::opener;
 use super::ui::Ui;
 use super::{source, target};
-use crate::action::{Change, Dialog};
-use crate::settings::site;
+use crate::page::action::{Change, Dialog};
+use crate::page::settings::site;
 
 pub fn header(ui: &Ui) -> Html {
     let model = ui.model;
     let comparing = model.document.other.is_some();
     let controls = if comparing { Html::default() } else { target::controls(ui, Which::Main) };
-    if model.settings.embedded {
+    if model.settings.embedded() {
         let fragment = model.fragment.as_ref().and_then(|fragment| fragment.as_deref().ok());
         let href = format!("{}#{}", site(), fragment.unwrap_or_default());
         return html! {

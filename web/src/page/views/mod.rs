@@ -31,9 +31,9 @@ use wavestart_web::protocol::Place;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
-use crate::action::{Action, Change, Dialog};
-use crate::model::Model;
-use crate::results::is_misread;
+use crate::page::action::{Action, Change, Dialog};
+use crate::page::model::Model;
+use crate::page::results::is_misread;
 use splitter::Splitter;
 use ui::Ui;
 
@@ -53,7 +53,7 @@ pub fn page(model: &Model, editor: &NodeRef, given_up: bool, send: Callback<Acti
     let point = |event: &Event| Change::Hover(item_under(event));
     let onclick =
         ui.maybe(|event: MouseEvent| item_under(&event).map(|item| Change::Select(Some(item))));
-    let takes_files = !model.settings.embedded;
+    let takes_files = !model.settings.embedded();
     let ondrop = ui.maybe(move |event: DragEvent| {
         let files = source::sources(event.data_transfer()?.files().filter(|_| takes_files))?;
         event.prevent_default();
@@ -109,9 +109,11 @@ fn result(ui: &Ui) -> Html {
                     { "Wavestart reads LLVM IR, assembly, code objects and libraries, and register \
                      values as a debugger prints them. Paste one, or drop a file." }
                 </p>
-                <p>
-                    { dialogs::opener(ui, Dialog::Help, "link", "How to get IR from HIP, OpenCL or Triton") }
-                </p>
+                if !model.settings.embedded() {
+                    <p>
+                        { dialogs::opener(ui, Dialog::Help, "link", "How to get IR from HIP, OpenCL or Triton") }
+                    </p>
+                }
             </div>
         };
     };
@@ -154,7 +156,7 @@ fn notices(ui: &Ui) -> Html {
                     <button onclick={ui.click(|| Change::Alert(None))}>{ "Dismiss" }</button>
                 </p>
             }
-            if let Some(reason) = unlinked.filter(|_| is_text && !model.settings.embedded) {
+            if let Some(reason) = unlinked.filter(|_| is_text && !model.settings.embedded()) {
                 <p class="banner" role="status">
                     { format!("The address bar no longer holds this text. {reason}") }
                 </p>

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::text;
 use super::ui::{Ui, count};
-use crate::action::{Action, Change};
+use crate::page::action::{Action, Change};
 
 const MOST_SHOWN: usize = 100;
 

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::ui::Ui;
 use super::{kernels, problems, target};
-use crate::action::{Action, Change, Destination};
+use crate::page::action::{Action, Change, Destination};
 
 pub fn pane(ui: &Ui, editor: &NodeRef) -> Html {
     let model = ui.model;
@@ -23,13 +23,13 @@ pub fn pane(ui: &Ui, editor: &NodeRef) -> Html {
                 <div class="files">
                     { for model.document.sources().map(|(which, file)| tab(ui, which, file)) }
                 </div>
-                if !model.settings.embedded && !is_binary {
+                if !model.settings.embedded() && !is_binary {
                     { chooser(ui, "quiet-button", "+", "Add includes, or a compiler's assembly", Place::Beside(which)) }
                 }
                 <div
                     class="end group"
                 >
-                    if !model.settings.embedded { { tour(ui) } }
+                    if !model.settings.embedded() { { tour(ui) } }
                     if let Some(text) = text {
                         <button
                             class="quiet-button"
@@ -66,7 +66,7 @@ fn tab(ui: &Ui, which: Which, file: &Source) -> Html {
                 { &file.name }
                 if is_usage { <small>{ " usage" }</small> }
             </button>
-            if is_extra && !ui.model.settings.embedded {
+            if is_extra && !ui.model.settings.embedded() {
                 <button
                     class="quiet-button"
                     aria-label={format!("Remove {}", file.name)}

@@ -9,7 +9,7 @@ use yew::prelude::*;
 
 use super::menu::menu;
 use super::ui::Ui;
-use crate::action::Change;
+use crate::page::action::Change;
 
 /// These two switches have one control between them.
 const WAVE_SIZE: &str = "wavefrontsize";
@@ -27,7 +27,7 @@ pub fn controls(ui: &Ui, which: Which) -> Html {
     let (model, options) = (ui.model, &ui.model.document.side(which).options);
     let (report, input) = (model.kernel(which).map(|kernel| &kernel.target), model.input(which));
     let label = super::comparison::named(ui, which, "Target");
-    if input == Some(InputKind::Binary) || model.settings.read_only {
+    if input == Some(InputKind::Binary) || model.settings.read_only() {
         return html!(
             <div class="target group quiet" role="group" aria-label={label}>
                 { report.map(describe).unwrap_or_default() }

@@ -5,7 +5,7 @@ use wavestart_web::document::Which;
 use yew::prelude::*;
 
 use super::ui::Ui;
-use crate::action::{Action, Change};
+use crate::page::action::{Action, Change};
 
 /// `located` says whether the sentence's spans still point at the right text. A link is no
 /// `<button>`, because that cannot wrap with its sentence.
@@ -81,7 +81,7 @@ pub fn explanation(rule: Rule) -> Html {
 
 pub fn fix(ui: &Ui, which: Which, fix: Option<&Fix>) -> Html {
     let settings = &ui.model.settings;
-    let editable = !settings.read_only && settings.shows("source");
+    let editable = !settings.read_only() && settings.shows("source");
     let Some(fix) = fix.filter(|_| editable).cloned() else { return Html::default() };
     let title = unlinked(&fix.title);
     html!(

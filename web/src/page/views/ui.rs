@@ -8,8 +8,8 @@ pub use wavestart::terminal::count;
 use wavestart_web::document::Which;
 use yew::prelude::*;
 
-use crate::action::Action;
-use crate::model::Model;
+use crate::page::action::Action;
+use crate::page::model::Model;
 
 pub struct Ui<'a> {
     pub model: &'a Model,

@@ -10,7 +10,7 @@ use yew::prelude::*;
 use super::gauges::Control;
 use super::ui::{Ui, heading, shown};
 use super::{comparison, copy, dialogs, text};
-use crate::action::{Action, Change, Dialog};
+use crate::page::action::{Action, Change, Dialog};
 
 const MOST_CHANGES: usize = 8;
 
@@ -123,7 +123,7 @@ fn doubt(ui: &Ui, which: Which, entry: &Entry) -> Html {
     };
     let causes = results.trace(which).ancestry(&entry.item).into_iter().filter(in_doubt);
     let unset = |control: &Control| control.get(&model.document.main.options).is_none();
-    let can_state = !model.settings.read_only
+    let can_state = !model.settings.read_only()
         && model.settings.shows("resources")
         && model.document.other.is_none();
     let controls =
@@ -135,7 +135,7 @@ fn doubt(ui: &Ui, which: Which, entry: &Entry) -> Html {
             </button>
         )
     };
-    let takes_usage = input == wavestart::abi::report::InputKind::Ir && !model.settings.embedded;
+    let takes_usage = input == wavestart::abi::report::InputKind::Ir && !model.settings.embedded();
     html! {
         <div class="doubt">
             <p>
@@ -155,7 +155,7 @@ fn overview(ui: &Ui) -> Html {
     let kernel = model.kernel(Which::Main);
     html! {
         <>
-            if is_first_sample && !model.settings.embedded && changes.is_empty() {
+            if is_first_sample && !model.settings.embedded() && changes.is_empty() {
                 <div class="welcome">
                     <p>
                         { "To start a wave, an AMD GPU reads the kernel's 64-byte " }

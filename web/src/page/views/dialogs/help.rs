@@ -1,6 +1,6 @@
 use yew::prelude::*;
 
-use crate::views::text::prose;
+use crate::page::views::text::prose;
 
 /// Each topic's heading, its prose, and what to type.
 const TOPICS: &[(&str, &str, &str)] = &[

@@ -9,7 +9,7 @@ use web_sys::{Element, HtmlDialogElement};
 use yew::prelude::*;
 
 use super::ui::{Ui, maybe};
-use crate::action::{Action, Change, Destination, Dialog};
+use crate::page::action::{Action, Change, Destination, Dialog};
 
 pub fn opener(ui: &Ui, dialog: Dialog, class: &'static str, label: &'static str) -> Html {
     html!(
@@ -24,7 +24,9 @@ pub fn opener(ui: &Ui, dialog: Dialog, class: &'static str, label: &'static str)
 }
 
 pub fn open(ui: &Ui) -> Html {
-    let Some(dialog) = ui.model.dialog else { return Html::default() };
+    let Some(dialog) = ui.model.dialog.filter(|_| !ui.model.settings.embedded()) else {
+        return Html::default();
+    };
     let send = ui.send.clone();
     let (title, content) = match dialog {
         Dialog::Samples => ("Samples and drafts", html!(<samples::Samples {send} />)),
@@ -99,7 +101,7 @@ where
 
 /// A link to a fragment of this page, which works even when it is the current one.
 fn go(send: &Callback<Action>, fragment: String, content: Html) -> Html {
-    let href = format!("{}#{fragment}", crate::settings::site());
+    let href = format!("{}#{fragment}", crate::page::settings::site());
     let onclick = maybe(send, move |event: MouseEvent| {
         let is_plain = !(event.ctrl_key() || event.meta_key() || event.shift_key());
         is_plain.then(|| {

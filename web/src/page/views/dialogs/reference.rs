@@ -3,9 +3,9 @@ use wavestart_web::protocol::Request;
 use yew::prelude::*;
 
 use super::{Sender, go, use_loaded};
-use crate::glue;
-use crate::views::ui::{count, heading};
-use crate::views::{kernels, text};
+use crate::page::glue;
+use crate::page::views::ui::{count, heading};
+use crate::page::views::{kernels, text};
 
 /// So few matches are shown open.
 const FEW: usize = 3;

@@ -3,9 +3,9 @@ use wavestart_web::samples::{SAMPLES, Sample};
 use yew::prelude::*;
 
 use super::{Sender, go, use_loaded};
-use crate::action::{Action, Destination};
-use crate::glue;
-use crate::navigation::{self, Draft};
+use crate::page::action::{Action, Destination};
+use crate::page::glue;
+use crate::page::navigation::{self, Draft};
 
 #[component]
 pub fn Samples(Sender { send }: &Sender) -> Html {

@@ -6,9 +6,9 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::use_loaded;
-use crate::glue;
-use crate::settings::site;
-use crate::views::menu::menu;
+use crate::page::glue;
+use crate::page::settings::site;
+use crate::page::views::menu::menu;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

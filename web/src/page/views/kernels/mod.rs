@@ -12,9 +12,9 @@ use wavestart_web::protocol::Answer;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use crate::action::{Action, Change};
-use crate::view::View;
-use crate::views::ui::{Ui, maybe};
+use crate::page::action::{Action, Change};
+use crate::page::view::View;
+use crate::page::views::ui::{Ui, maybe};
 
 /// With more kernels than this, the table does the choosing.
 const MOST_IN_MENU: usize = 200;

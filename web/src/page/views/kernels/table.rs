@@ -7,8 +7,8 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::{Props, full_name, matching, name, search, tags};
-use crate::action::{Action, Change};
-use crate::views::ui::{Ui, count};
+use crate::page::action::{Action, Change};
+use crate::page::views::ui::{Ui, count};
 
 /// As in the style sheet.
 const ROW_HEIGHT: usize = 42;

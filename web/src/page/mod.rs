@@ -21,7 +21,7 @@ pub fn answer_at_once(request: JsValue) -> Reply {
     engine::if_quick(request, engine::answer_plain_ir)
 }
 
-fn main() {
+pub fn start() {
     gloo::utils::body().set_text_content(None);
     yew::Renderer::<app::App>::new().render();
 }
