@@ -1,6 +1,6 @@
-// Times the built page in Chromium. BENCH_IR and BENCH_LIBRARY name a large module and a binary.
+// Times the built page in Chromium. BENCH_IR and BENCH_LIBRARY name a large module and a binary,
+// and BENCH_OPT_MS is the time that opt takes over that module.
 
-import { spawnSync } from "node:child_process";
 import { readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
@@ -158,13 +158,10 @@ async function typeInLarge(path: string): Promise<void> {
   const trips = await page.evaluate(() => roundTrips);
   await page.close();
   report("  the worker's analysis, there and back", spread(trips));
-  const parses = Array.from({ length: 9 }, () => {
-    const start = performance.now();
-    const { status } = spawnSync("opt-22", ["-disable-output", "-disable-verify", path]);
-    return status === 0 ? performance.now() - start : Number.NaN;
-  });
-  const ratio = percentile(parses, 0.5) / percentile(trips, 0.5);
-  if (ratio) report("  opt-22 parsing it", `${spread(parses)}: ${ratio.toFixed(1)}x the worker's`);
+  const parse = Number(process.env.BENCH_OPT_MS);
+  const ratio = parse / percentile(trips, 0.5);
+  if (ratio)
+    report("  opt-22 parsing it", `${parse.toFixed(1)} ms: ${ratio.toFixed(1)}x the worker's`);
 }
 
 try {

@@ -81,7 +81,7 @@ pub fn check(args: args::Check) -> Outcome {
         }
         match &mut report {
             Some(report) => _ = input.analysis.each_kernel(|kernel| report.kernel(&kernel)),
-            None => output::text(&input.show(&found, look))?,
+            None => input.show(&found, look).try_for_each(|text| output::text(&text))?,
         }
         (status, kind) = (status.max(input.status(&found)), input.analysis.input());
         (kernels, files) = (kernels + rows.len(), files + 1);

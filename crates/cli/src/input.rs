@@ -66,19 +66,21 @@ impl Input {
         errors.map(status).max().unwrap_or(Status::Fine)
     }
 
-    pub fn show(&self, found: &[Diagnostic], look: Look) -> String {
+    /// In pieces, as the whole text can be larger than the input.
+    pub fn show(&self, found: &[Diagnostic], look: Look) -> impl Iterator<Item = String> {
         let quoted = if found.iter().any(|found| found.span.is_some()) {
             &self.workspace.files[..]
         } else {
             &[]
         };
         let texts: Vec<_> = quoted.iter().map(File::text).collect();
-        terminal::diagnostics(found, &texts, look)
+        found.chunks(256).map(move |found| terminal::diagnostics(found, &texts, look))
     }
 
     /// Writes diagnostics to standard error, beside a result that does not hold them.
     pub fn show_aside(&self, found: &[Diagnostic]) -> Status {
-        output::aside(&self.show(found, output::look(&io::stderr(), Detail::default())));
+        let look = output::look(&io::stderr(), Detail::default());
+        self.show(found, look).for_each(|text| output::aside(&text));
         self.status(found)
     }
 

@@ -11,6 +11,9 @@ use crate::opcode::{OPCODES, Opcode, opcode};
 use crate::parser::{Parsed, Parser, error, unclosed, unknown};
 use crate::skim::skim;
 
+/// In instructions.
+const LONG_BODY: usize = 4096;
+
 impl<'a> Module<'a> {
     pub fn body(&mut self, draft: &mut Draft<'a>) -> Parsed {
         let (opening, mut lexer) = (self.parser.token.span, self.parser.after_token());
@@ -148,6 +151,9 @@ impl<'a> Module<'a> {
             ends_block: matches!(known, Some(Opcode::Branch | Opcode::Exit))
                 || matches!(word, "invoke" | "callbr"),
         });
+        if self.code.instructions.len() == LONG_BODY {
+            self.code.reserve_for(lexer.rest());
+        }
         Ok(())
     }
 }

@@ -93,6 +93,19 @@ impl<'a> Code<'a> {
         self.blocks = 0;
     }
 
+    /// Makes room for the rest of a long body at once, as growing by steps would copy it many times.
+    #[cold]
+    pub fn reserve_for(&mut self, rest: &[u8]) {
+        const MOST_TIMES: usize = 256;
+        let [first, .., last] = &self.instructions[..] else { return };
+        let to_come = memchr::memmem::find(rest, b"\n}").unwrap_or(0);
+        let times = to_come.div_ceil((last.span.end - first.span.start) as usize).min(MOST_TIMES);
+        self.instructions.reserve(times * self.instructions.len());
+        self.mentions.reserve(times * self.mentions.len());
+        self.values.reserve(times * self.values.len());
+        self.by_name.reserve(times * self.by_name.len());
+    }
+
     #[inline(always)]
     pub fn value(&mut self, name: &'a str, first_mention: Span) -> ValueId {
         let add = || {

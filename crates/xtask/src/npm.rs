@@ -10,7 +10,7 @@ use crate::{root, say};
 
 /// Makes the tarball that is published.
 pub fn run(_: &Shell, _: &[String]) -> Result<()> {
-    let tarball = pack("release")?;
+    let tarball = pack(RELEASE)?;
     say(&format!("The package is {}", tarball.display()));
     Ok(())
 }
@@ -28,6 +28,9 @@ pub fn test(sh: &Shell) -> Result<()> {
     cmd!(sh, "{npm} install --offline --no-audit --no-fund {tarball}").run()?;
     Ok(cmd!(sh, "node --test").env("WAVESTART_ROOT", root()).run()?)
 }
+
+/// The Cargo profile of the package that users get.
+pub const RELEASE: &str = "wasm-whole";
 
 /// Builds the package with a Cargo profile, and gives its tarball. Its files are in `target/npm`.
 pub fn pack(profile: &str) -> Result<PathBuf> {
@@ -52,7 +55,7 @@ pub fn pack(profile: &str) -> Result<PathBuf> {
     let built = format!("target/npm-build/{WASM_TARGET}/{profile}/wavestart_js.wasm");
     let bind = "--target web --out-name engine --experimental-reset-state-function".split(' ');
     cmd!(sh, "wasm-bindgen {built} {bind...} --out-dir {package}").run()?;
-    if profile == "release" {
+    if profile == RELEASE {
         let wasm = package.join("engine_bg.wasm");
         cmd!(
             sh,

@@ -5,7 +5,7 @@ use crate::attribute::Implicit;
 use crate::estimate::round_up;
 use crate::hidden::{self, HIDDEN_ARGUMENTS, Hidden, KERNARG_SEGMENT, Listed};
 use crate::item::ItemKind;
-use crate::program::{Layout, Parameter, Shape, space};
+use crate::program::{Layout, OpenClArgument, Parameter, Shape, space};
 use crate::report::{Argument, Stage};
 use crate::target::Os;
 use crate::{Certainty, Estimate, Explained, Operand, Reason, Str, Text, reason, rules, text};
@@ -44,16 +44,10 @@ fn is_fat(parameter: &Parameter) -> bool {
 }
 
 fn value_kind(parameter: &Parameter) -> &'static str {
-    let base_type = parameter.opencl.base_type.as_deref().unwrap_or_default();
+    let OpenClArgument { base_type, qualifiers, .. } = parameter.opencl();
+    let base_type = base_type.as_deref().unwrap_or_default();
     match parameter.shape {
-        _ if parameter
-            .opencl
-            .qualifiers
-            .as_ref()
-            .is_some_and(|qualifiers| qualifiers.contains("pipe")) =>
-        {
-            "pipe"
-        }
+        _ if qualifiers.as_ref().is_some_and(|qualifiers| qualifiers.contains("pipe")) => "pipe",
         _ if ["image1d", "image2d", "image3d"].iter().any(|image| base_type.starts_with(image))
             && base_type.ends_with("_t") =>
         {
@@ -90,7 +84,7 @@ fn explicit_argument(parameter: &Parameter, start: u64, previous_end: u64) -> Ar
         value_kind: Str::new_static(value_kind(parameter)),
         name: parameter.name.clone(),
         type_name: Some(
-            parameter.opencl.type_name.clone().unwrap_or_else(|| parameter.type_name.clone()),
+            parameter.opencl().type_name.clone().unwrap_or_else(|| parameter.type_name.clone()),
         ),
         address_space: space.map(Str::new_static),
         span: Some(parameter.span),

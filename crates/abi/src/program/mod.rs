@@ -168,15 +168,21 @@ pub struct Parameter {
     pub registers: [u32; 2],
     pub in_register: bool,
     /// With `inreg`, the first scalars and vectors in it: each one's offset, size and shape.
-    pub members: Vec<(u64, u64, Shape)>,
+    pub members: Box<[(u64, u64, Shape)]>,
     pub by_reference: bool,
     /// Whether it stands for a hidden argument that is preloaded.
     pub hidden: bool,
     pub used: Reach,
-    pub opencl: OpenClArgument,
+    pub opencl: Option<Box<OpenClArgument>>,
 }
 
 impl Parameter {
+    pub fn opencl(&self) -> &OpenClArgument {
+        const UNSAID: &OpenClArgument =
+            &OpenClArgument { type_name: None, base_type: None, qualifiers: None };
+        self.opencl.as_deref().unwrap_or(UNSAID)
+    }
+
     pub fn points_into_lds(&self) -> bool {
         !self.by_reference && self.shape == Shape::Pointer { space: space::LDS }
     }
@@ -191,7 +197,7 @@ pub enum Shape {
 }
 
 /// What OpenCL's `!kernel_arg_*` metadata says of an argument.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct OpenClArgument {
     pub type_name: Option<Str>,
     pub base_type: Option<Str>,

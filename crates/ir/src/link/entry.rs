@@ -64,14 +64,14 @@ impl<'a> Module<'a> {
             registers: self.types.measure(draft.declared, draft.span)?.registers,
             in_register: draft.in_register,
             members: if draft.in_register {
-                self.types.members(draft.ty, draft.span)
+                self.types.members(draft.ty, draft.span).into()
             } else {
-                Vec::new()
+                Box::default()
             },
             by_reference: draft.by_reference,
             hidden: draft.hidden,
             used: draft.used,
-            opencl,
+            opencl: (opencl != OpenClArgument::default()).then(|| opencl.into()),
         })
     }
 }

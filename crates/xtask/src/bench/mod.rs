@@ -105,7 +105,7 @@ fn scaling(sh: &Shell, inputs: &Inputs) -> Result<()> {
 }
 
 fn js(sh: &Shell, inputs: &Inputs) -> Result<()> {
-    npm::pack("release")?;
+    npm::pack(npm::RELEASE)?;
     let rows = [
         ("list", &inputs.ir),
         ("list", &inputs.debug_ir),
@@ -133,7 +133,7 @@ fn page(sh: &Shell, inputs: &Inputs) -> Result<()> {
     site::build(sh)?;
     setup::chromium(sh)?;
     let npm = setup::npm()?;
-    println!("\n`opt-22` parses the IR in {:.1} ms.", reference(OPT, &inputs.ir)?.ms);
+    let parse = reference(OPT, &inputs.ir)?.ms.to_string();
     let bench = cmd!(sh, "{npm} --silent --prefix web run bench").env("BENCH_IR", &inputs.ir);
-    Ok(bench.run()?)
+    Ok(bench.env("BENCH_OPT_MS", parse).run()?)
 }

@@ -13,10 +13,8 @@ use crate::page::views::ui::{Ui, count};
 /// As in the style sheet.
 const ROW_HEIGHT: usize = 42;
 
-/// Enough for a tall screen, and for the few above it that the keyboard moves on to.
-const ROWS_DRAWN: usize = 48;
-
-const ROWS_ABOVE: usize = 8;
+/// Drawn on each side of those in view, for the keyboard to move on to.
+const SPARE_ROWS: usize = 4;
 
 type Column = (&'static str, fn(&Row) -> Option<Figure>);
 
@@ -68,7 +66,7 @@ fn Table(props: &Props) -> Html {
             </button>
         }
     };
-    let first = (*top).min(order.len()).saturating_sub(ROWS_ABOVE);
+    let first = (*top).min(order.len()).saturating_sub(SPARE_ROWS);
     let line = |(place, index): (usize, &usize)| {
         let (index, row) = (*index, &rows[*index]);
         let figure = |(_, get): &Column| get(row).map_or("–".into(), |figure| figure.to_string());
@@ -106,11 +104,19 @@ fn Table(props: &Props) -> Html {
             <div class="head">{head((COLUMNS.len(), "Name"))}{for titles.map(head)}</div>
             <div class="scroll" ref={list} {onscroll}>
                 <div class="extent" ~style={format!("height: {}px", order.len() * ROW_HEIGHT)}>
-                    {for order.iter().enumerate().skip(first).take(ROWS_DRAWN).map(line)}
+                    {for order.iter().enumerate().skip(first).take(rows_drawn()).map(line)}
                 </div>
             </div>
         </div>
     }
+}
+
+/// The window can grow to fill the screen before the next drawing.
+fn rows_drawn() -> usize {
+    let window = gloo::utils::window();
+    let screen = window.screen().and_then(|screen| screen.height()).unwrap_or_default();
+    let inner = window.inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
+    (inner as usize).max(screen as usize) / ROW_HEIGHT + 2 * SPARE_ROWS
 }
 
 fn sorted(rows: &[Row], filter: &str, sort: Option<(usize, bool)>) -> Vec<usize> {
