@@ -19,6 +19,7 @@ declare global {
   var keystrokes: Keystroke[];
   var longTasks: number[];
   var roundTrips: number[];
+  var analyses: number[];
 }
 
 const site = await serveSite();
@@ -58,6 +59,17 @@ function instrument(): void {
     if (Object.hasOwn(message.request ?? {}, "Analyze"))
       this.addEventListener("message", done, true);
     post.call(this, message);
+  };
+}
+
+/** Runs in the worker: notes how long it takes over each analysis. */
+function timeAnalyses(): void {
+  globalThis.analyses = [];
+  const answer = self.onmessage;
+  self.onmessage = (message): void => {
+    const start = performance.now();
+    answer?.call(self, message);
+    if ("Analyze" in message.data.request) analyses.push(performance.now() - start);
   };
 }
 
@@ -150,16 +162,20 @@ async function typeInLarge(path: string): Promise<void> {
   await page.locator(".cm-line").first().click();
   await page.keyboard.press("End");
   await page.evaluate(() => roundTrips.splice(0));
-  for (let word = 0; word < 20; word += 1) {
+  const [worker] = page.workers();
+  await worker?.evaluate(timeAnalyses);
+  for (let word = 0; word < 30; word += 1) {
     await page.keyboard.type(" ;word", { delay: 50 });
     await page.waitForTimeout(400);
   }
   await reportLongTasks(page, "typing");
   const trips = await page.evaluate(() => roundTrips);
+  const inWorker = (await worker?.evaluate(() => analyses)) ?? [];
   await page.close();
-  report("  the worker's analysis, there and back", spread(trips));
+  report("  the worker, from the request to its answer", spread(inWorker));
+  report("  the same with the messages there and back", spread(trips));
   const parse = Number(process.env.BENCH_OPT_MS);
-  const ratio = parse / percentile(trips, 0.5);
+  const ratio = parse / percentile(inWorker, 0.5);
   if (ratio)
     report("  opt-22 parsing it", `${parse.toFixed(1)} ms: ${ratio.toFixed(1)}x the worker's`);
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use self::inputs::Inputs;
-use self::measure::{Cost, measure};
+use self::measure::{Cost, Run, measure};
 use crate::{each_part, npm, root, setup, site};
 
 type Part = fn(&Shell, &Inputs) -> Result<()>;
@@ -42,11 +42,12 @@ fn describe(input: &Path) -> Result<String> {
     Ok(format!("{name}, {} KB", bytes.div_ceil(1000)))
 }
 
-fn reference(line: &str, input: &Path) -> Result<Cost> {
+fn reference<'a>(line: &'a str, input: &'a Path) -> Run<'a> {
     let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
-    measure(program.as_ref(), arguments, input)
+    (program.as_ref(), arguments, input)
 }
 
+/// `BENCH_ASSEMBLY` in the environment names more gfx942 assembly to check.
 fn command(sh: &Shell, inputs: &Inputs) -> Result<()> {
     const MC: &str = "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx942 -filetype=obj -o -";
     const READELF: &str = "llvm-readelf-22 --notes";
@@ -67,9 +68,11 @@ fn command(sh: &Shell, inputs: &Inputs) -> Result<()> {
         ("list", &inputs.object, READELF),
         ("explain", &inputs.object, READELF),
     ];
+    let other = sh.var_os("BENCH_ASSEMBLY").map(PathBuf::from);
+    let rows = rows.into_iter().chain(other.iter().map(|other| ("check", other, MC)));
     heading(&["Command", "Input", "ms", "Peak MB", "Against", "ms", "Times as fast"]);
     for (arguments, input, against) in rows {
-        let (ours, theirs) = (measure(&tool, arguments, input)?, reference(against, input)?);
+        let [ours, theirs] = measure([(&tool, arguments, input), reference(against, input)])?;
         let (program, ratio) = (against.split(' ').next().unwrap_or_default(), theirs.ms / ours.ms);
         let (input, Cost { ms, megabytes }) = (describe(input)?, ours);
         println!(
@@ -92,7 +95,7 @@ fn scaling(sh: &Shell, inputs: &Inputs) -> Result<()> {
         "Peak memory / input",
     ]);
     for (what, arguments, [small, large]) in &inputs.growing {
-        let (one, ten) = (measure(&tool, arguments, small)?, measure(&tool, arguments, large)?);
+        let [one, ten] = measure([(&tool, arguments, small), (&tool, arguments, large)])?;
         let (time, memory) = (ten.ms / one.ms, ten.megabytes / one.megabytes);
         let peak = ten.megabytes * 1e6 / large.metadata()?.len() as f64;
         let input = describe(large)?;
@@ -120,7 +123,7 @@ fn js(sh: &Shell, inputs: &Inputs) -> Result<()> {
         let ms: f64 = cmd!(sh, "node crates/js/bench.mjs {function} {input}").read()?.parse()?;
         let mut against = "| |".to_owned();
         if input.extension().is_some_and(|extension| extension == "ll") {
-            let theirs = reference(OPT, input)?.ms;
+            let theirs = measure([reference(OPT, input)])?[0].ms;
             against = format!("{theirs:.1} | {:.1} |", theirs / ms);
         }
         println!("| `{function}` | {} | {ms:.1} | {against}", describe(input)?);
@@ -133,7 +136,7 @@ fn page(sh: &Shell, inputs: &Inputs) -> Result<()> {
     site::build(sh)?;
     setup::chromium(sh)?;
     let npm = setup::npm()?;
-    let parse = reference(OPT, &inputs.ir)?.ms.to_string();
+    let parse = measure([reference(OPT, &inputs.ir)])?[0].ms.to_string();
     let bench = cmd!(sh, "{npm} --silent --prefix web run bench").env("BENCH_IR", &inputs.ir);
     Ok(bench.env("BENCH_OPT_MS", parse).run()?)
 }
