@@ -11,7 +11,7 @@ pub const LIST: usize = 1_000_000;
 /// What macros, repetitions and includes may add up to.
 pub const EXPANDED_LINES: u64 = 4_000_000;
 pub const EXPANDED_BYTES: usize = 256 << 20;
-/// The instructions of one file, with each label and each word of `.AMDGPU.config` counted as one.
+/// The instructions of one file, with each label, word of data and line of metadata counted as one.
 pub const INSTRUCTIONS: usize = 4_000_000;
 pub const SECTIONS: usize = 200_000;
 pub const KERNELS: usize = 20_000;

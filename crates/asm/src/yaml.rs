@@ -66,10 +66,12 @@ fn parse(
     for event in Parser::new_from_str(text) {
         *nodes += 1;
         let (event, span) = event.map_err(|error| {
-            fault(
-                reason!(SYNTAX, "The metadata is not valid YAML: {}.", Str::from(error.info())),
-                *error.marker(),
-            )
+            let why = match error.info() {
+                // The parser looks ahead, and so can meet its own limit on depth before ours.
+                "recursion limit exceeded" => too_much_metadata(),
+                info => reason!(SYNTAX, "The metadata is not valid YAML: {}.", Str::from(info)),
+            };
+            fault(why, *error.marker())
         })?;
         if open.len() > MAX_DEPTH || *nodes > MAX_NODES {
             return Err(fault(too_much_metadata(), span.start));

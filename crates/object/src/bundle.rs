@@ -1,7 +1,7 @@
 //! Clang's offload bundles, plain and compressed.
 
 use wavestart_abi::diagnostic::{LIMIT, UNSUPPORTED};
-use wavestart_abi::reason;
+use wavestart_abi::{reason, text};
 
 use crate::{Outcome, damaged, limits};
 
@@ -42,7 +42,12 @@ pub fn entries(bytes: &[u8]) -> Outcome<(Vec<Entry<'_>>, usize)> {
     }
     let count = header.number(8)?;
     if count > limits::ENTRIES {
-        return damaged("a bundle claims more entries than any has");
+        // This is what follows the magic where a program merely holds it as a string.
+        return damaged(text!(
+            "a bundle claims {} entries, and the limit is {}",
+            count,
+            limits::ENTRIES
+        ));
     }
     let (mut entries, mut end, mut unclaimed) = (Vec::new(), 0, bytes.len());
     for _ in 0..count {

@@ -5,6 +5,8 @@ use object::read::elf::{
     Dyn, FileHeader, NoteIterator, ProgramHeader, SectionHeader, SectionTable, Sym,
 };
 use object::{LittleEndian as Little, ReadRef, SectionIndex};
+use wavestart_abi::diagnostic::LIMIT;
+use wavestart_abi::reason;
 
 use crate::{Outcome, damaged, limits};
 
@@ -229,8 +231,11 @@ impl<'a> Elf<'a> {
 
 /// Names can share their bytes, so a small file could otherwise stand for gigabytes of them.
 fn charged<'a>(name: &'a [u8], allowance: &mut usize) -> Outcome<&'a [u8]> {
+    if name.len() > limits::NAME {
+        return Err(reason!(LIMIT, "A symbol's name is longer than {} bytes.", limits::NAME));
+    }
     *allowance = need(
-        allowance.checked_sub(name.len()).filter(|_| name.len() <= limits::NAME).ok_or(()),
+        allowance.checked_sub(name.len()).ok_or(()),
         "its symbols' names overlap or do not end",
     )?;
     Ok(name)

@@ -10,9 +10,9 @@ mod target;
 use std::cell::Cell;
 
 use wavestart_abi::declared::{Declared, Node};
-use wavestart_abi::diagnostic::{LIMIT, UNSUPPORTED};
+use wavestart_abi::diagnostic::{DAMAGED, LIMIT, UNSUPPORTED};
 use wavestart_abi::target::Request;
-use wavestart_abi::{Diagnostic, Reason, Severity, Text, reason, text};
+use wavestart_abi::{Diagnostic, Operand, Reason, Severity, Text, reason, text};
 
 use crate::bundle::{COMPRESSED_MAGIC, MAGIC};
 use crate::elf::Elf;
@@ -52,8 +52,8 @@ pub fn read(bytes: &[u8], fallback: &Request, yaml: YamlParser) -> Binary {
 
 type Outcome<T = ()> = Result<T, Reason>;
 
-fn damaged<T>(what: &'static str) -> Outcome<T> {
-    Err(reason!(wavestart_abi::diagnostic::DAMAGED, "The file is damaged or cut short: {}.", what))
+fn damaged<T>(what: impl Into<Operand>) -> Outcome<T> {
+    Err(reason!(DAMAGED, "The file is damaged or cut short: {}.", what.into()))
 }
 
 /// Whether `bytes` start as an object, an archive, a bundle or bitcode does.
@@ -154,9 +154,7 @@ impl Reader<'_> {
     fn entries(&mut self, bytes: &[u8], place: &Text) -> Outcome<usize> {
         let (entries, length) = bundle::entries(bytes)?;
         for entry in entries.into_iter().filter(|entry| !entry.id.starts_with(b"host")) {
-            let id = wavestart_abi::Operand::code(String::from_utf8_lossy(
-                &entry.id[..entry.id.len().min(200)],
-            ));
+            let id = Operand::code(String::from_utf8_lossy(&entry.id[..entry.id.len().min(200)]));
             let place = text!("That is the entry {} of the bundle{}.", id, place.clone());
             match entry.content {
                 _ if self.stopped => break,

@@ -186,6 +186,7 @@ fn what_is_past_a_limit_is_refused_by_name() {
         (format!(".macro m a\nm {}\n.endm\nm x", "\\a".repeat(2000)), "256 MiB"),
         (format!(".set x, {}1", "(".repeat(100_000)), "200 deep"),
         (format!(".amdgpu_metadata\n{}x\n.end_amdgpu_metadata", "- ".repeat(100)), "64 deep"),
+        (format!(".amdgpu_metadata\n{}\n.end_amdgpu_metadata", "[".repeat(1000)), "64 deep"),
         (".if 1\n".repeat(20_000), "10000 deep"),
         (format!(".macro m {}\n.endm", "a,".repeat(300)), "256 parameters"),
         (".text\n.fill 0x7fffffffffffffff - 1, 8, 0".to_owned(), "4 GiB"),

@@ -133,6 +133,12 @@ fn a_bundle_inflates_only_to_its_stated_size_and_the_limit() {
 }
 
 #[test]
+fn too_many_entries_are_refused_by_the_limit() {
+    let report = report([&b"__CLANG_OFFLOAD_BUNDLE__"[..], &4097_u64.to_le_bytes()].concat());
+    assert!(report.diagnostics[0].message.to_string().contains("the limit is 4096"));
+}
+
+#[test]
 fn a_damaged_entry_does_not_hide_the_others() {
     let mut bytes = load("plain.bundle");
     let section_table_offset = position(&bytes, b"\x7fELF") + 0x28;

@@ -194,7 +194,7 @@ impl<'a> Reader<'a> {
             return fail(
                 reason!(
                     LIMIT,
-                    "The file has more than {} instructions and labels.",
+                    "The file has more than {} instructions, labels and lines of metadata.",
                     limits::INSTRUCTIONS
                 ),
                 span,
