@@ -119,6 +119,7 @@ fn absorb(caller: &mut Body, callee: &Body, call: &Call) {
             .min(call.site.reach);
         caller.objects.push(crate::program::StackObject {
             scoped: true,
+            inlined: true,
             pinned,
             site: within(object.site),
             ..object.clone()

@@ -106,15 +106,17 @@ pub fn promote(
     let fixed = lds.map_or(Estimate::ZERO, |lds| lds.fixed);
     let (mut end, mut most) = (fixed.best(), fixed.high());
 
-    let mut outcomes = vec![
-        Outcome {
-            likeliest: Fate::Scratch,
-            surely_stays: true,
-            may_go_to_lds: false,
-            goes_to_lds: false
-        };
-        objects.len()
-    ];
+    // Without optimisation everything stays, except that the inliner drops what it finds unused.
+    let unoptimised = |object: &StackObject| Outcome {
+        likeliest: match object.inlined && object.site.reach == Reach::Dead {
+            true => Fate::Deleted,
+            false => Fate::Scratch,
+        },
+        surely_stays: !object.inlined || object.pinned == Reach::Sure,
+        may_go_to_lds: false,
+        goes_to_lds: false,
+    };
+    let mut outcomes: Vec<Outcome> = objects.iter().map(unoptimised).collect();
     let mut most_used_first: Vec<usize> = (0..objects.len()).filter(|_| optimised).collect();
     tiny_sort::stable::sort_by_key(&mut most_used_first, |index| {
         std::cmp::Reverse(objects[*index].uses)

@@ -140,6 +140,8 @@ pub struct StackObject {
     pub dynamic: bool,
     /// Whether lifetime markers let it share space with others.
     pub scoped: bool,
+    /// Whether it came with an inlined callee.
+    pub inlined: bool,
     /// How sure it is that something needs it in memory: a volatile access, or an escaping address.
     pub pinned: Reach,
     /// Its elements as a vector, if it could be one.

@@ -46,6 +46,7 @@ impl Pointers<'_, '_> {
             layout,
             dynamic: count.is_none() || instruction.block != 0,
             scoped: false,
+            inlined: false,
             pinned: Reach::Absent,
             elements: element.map(|_| layout.size / stride),
             fits_registers: Some(single && element.is_some()),
