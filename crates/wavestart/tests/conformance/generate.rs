@@ -60,6 +60,8 @@ struct Writer {
     variables: usize,
     helpers: usize,
     values: usize,
+    /// The chance of each attribute. Some modules have many, so that rare ones meet.
+    attribute_percent: u32,
 }
 
 impl Writer {
@@ -208,7 +210,7 @@ impl Writer {
     fn attributes(&mut self) -> String {
         ATTRIBUTES
             .iter()
-            .filter(|_| self.chance(7))
+            .filter(|_| self.chance(self.attribute_percent))
             .map(|attribute| format!("{attribute} "))
             .collect()
     }
@@ -288,7 +290,8 @@ pub fn module(seed: u64) -> String {
         if os == Os::Hsa && processor.generation == Generation::Gfx6 { Os::Mesa } else { os },
     );
     let (variables, helpers) = (random.usize(..6), random.usize(..5).saturating_sub(1));
-    let mut writer = Writer { random, target, variables, helpers, values: 0 };
+    let attribute_percent = random.choice([7, 7, 25]).unwrap();
+    let mut writer = Writer { random, target, variables, helpers, values: 0, attribute_percent };
 
     let offered = SWITCHES
         .iter()
@@ -315,8 +318,9 @@ pub fn module(seed: u64) -> String {
     } else {
         String::new()
     };
+    let (level, inlines_all) = (if writer.chance(15) { " -O0" } else { "" }, writer.chance(25));
     let mut text = format!(
-        "; RUN: {inference}llc {flags}\n%pair = type {{ i32, i8 }}\ndeclare void @external()\n"
+        "; RUN: {inference}llc {flags}{level}\n%pair = type {{ i32, i8 }}\ndeclare void @external()\n"
     );
     for index in 0..variables {
         let ty = writer.pick(&[
@@ -351,6 +355,7 @@ pub fn module(seed: u64) -> String {
                 "noinline optnone",
             ]),
         );
+        let kind = if inlines_all { "norecurse alwaysinline" } else { kind };
         let callable = if kind.contains("norecurse") { index } else { index + 1 };
         text += &format!(
             "define {linkage}void @helper{index}(i32 %n) {kind} {}",
