@@ -55,13 +55,14 @@ bitflags::bitflags! {
         const UNREAD_CODE = 1 << 9;
         const WORKGROUP_SIZE = 1 << 10;
         const INFERENCE = 1 << 11;
+        const ODD_TYPE = 1 << 12;
     }
 }
 
 impl Doubts {
     /// Each unknown, as a phrase that follows "depends on".
     pub fn phrases(self) -> impl Iterator<Item = &'static str> {
-        const PHRASES: [(Doubts, &str); 12] = [
+        const PHRASES: [(Doubts, &str); 13] = [
             (Doubts::REGISTERS, "register allocation"),
             (Doubts::SPILLS, "whether registers spill"),
             (Doubts::PROMOTION, "which arrays stay in memory"),
@@ -71,6 +72,7 @@ impl Doubts {
             (Doubts::DYNAMIC_LDS, "the LDS that the launch adds"),
             (Doubts::PROCESSOR, "the processor, which nothing names"),
             (Doubts::WORKGROUP_SIZE, "the workgroup size, which the file does not give"),
+            (Doubts::ODD_TYPE, "how LLVM splits a vector whose elements have an unusual width"),
             (Doubts::LINKING, "linking"),
             (Doubts::INFERENCE, "how far the attributor follows pointers"),
             (Doubts::UNREAD_CODE, "the instructions, which are not disassembled"),

@@ -43,7 +43,8 @@ rules! {
 
     /// On gfx90a and its successors and on gfx1250, the launch can copy the first arguments into user
     /// SGPRs, which saves a load. LLVM preloads the leading `inreg` arguments for as long as user
-    /// SGPRs last. The SGPRs mirror the segment dword for dword, padding included.
+    /// SGPRs last. The SGPRs mirror the segment dword for dword, padding included. A wide
+    /// integer or a vector of bytes is taken in pieces, so its first ones may use up the SGPRs.
     ///
     /// When every argument is preloaded, LLVM goes on to the hidden workgroup counts, sizes and
     /// remainders that the body loads.

@@ -34,15 +34,6 @@ pub struct Segment {
     pub alignment: u64,
 }
 
-/// A buffer fat pointer is passed as its resource and its offset.
-fn layout(parameter: &Parameter) -> Layout {
-    if is_fat(parameter) { Layout { align: 16, ..parameter.layout } } else { parameter.layout }
-}
-
-fn is_fat(parameter: &Parameter) -> bool {
-    parameter.shape == Shape::Pointer { space: space::FAT_BUFFER }
-}
-
 fn value_kind(parameter: &Parameter) -> &'static str {
     let OpenClArgument { base_type, qualifiers, .. } = parameter.opencl();
     let base_type = base_type.as_deref().unwrap_or_default();
@@ -56,13 +47,14 @@ fn value_kind(parameter: &Parameter) -> &'static str {
         _ if base_type == "sampler_t" => "sampler",
         _ if base_type == "queue_t" => "queue",
         Shape::Pointer { space: space::LDS } => "dynamic_shared_pointer",
-        Shape::Pointer { .. } if !is_fat(parameter) => "global_buffer",
+        Shape::Pointer { space: space::FAT_BUFFER } if !parameter.by_reference => "by_value",
+        Shape::Pointer { .. } => "global_buffer",
         _ => "by_value",
     }
 }
 
 fn explicit_argument(parameter: &Parameter, start: u64, previous_end: u64) -> Argument {
-    let Layout { size, align } = layout(parameter);
+    let Layout { size, align } = parameter.layout;
     let offset = round_up(previous_end, align);
     let ty = Operand::code(parameter.type_name.clone()).at(parameter.span);
     let place = match offset - previous_end {
@@ -202,7 +194,7 @@ impl Entry<'_> {
         let with = |hidden| segment_size(&explicit, hidden, self.target.is_hsa());
         let size = reason!(KERNARG_SEGMENT, "{} {}", own_bytes, hidden_why)
             .gives(has_hidden.select(with(hidden_bytes), with(0)));
-        let strictest = own().map(|parameter| layout(parameter).align).max().unwrap_or(1);
+        let strictest = own().map(|parameter| parameter.layout.align).max().unwrap_or(1);
         Segment {
             args,
             explicit,

@@ -73,6 +73,8 @@ pub struct Lowering {
     /// The functions that get a report.
     entries: Vec<usize>,
     infers: bool,
+    /// Whether `llc` runs at `-O0`, which also leaves out passes that `optnone` does not.
+    unoptimised: bool,
     usage: Usage,
     inference: Inference,
     lds: lds::Plan,
@@ -150,6 +152,7 @@ impl Lowering {
             targets,
             entries,
             infers,
+            unoptimised: unoptimised.is_some(),
             usage,
             inference,
             lds,

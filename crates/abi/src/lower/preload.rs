@@ -27,7 +27,8 @@ impl Cursor {
             return true;
         }
         let needed = offset.saturating_sub(self.end).div_ceil(4) + bytes.div_ceil(4);
-        let fits = self.dwords + needed <= self.free;
+        // LLVM's count of the padding wraps around where a piece lies a dword or more behind.
+        let fits = self.dwords + needed <= self.free && offset.saturating_add(4) > self.end;
         if fits {
             (self.dwords, self.end) =
                 (self.dwords + needed, offset.saturating_add(round_up(bytes, 4)));
@@ -39,13 +40,35 @@ impl Cursor {
 /// The pieces in which instruction selection sees an argument: each one's offset and bytes.
 fn pieces(parameter: &Parameter) -> impl Iterator<Item = (u64, u64)> {
     parameter.members.iter().flat_map(|&(offset, size, shape)| {
-        let (count, bytes) = match shape {
-            // LLVM takes a byte for each element of a vector of bits, though memory packs them.
-            Shape::Vector { count, element_bits: 1 } => (count.into(), 1),
-            Shape::Pointer { space } => (1, u64::from(space::pointer_bits(space).0 / 8)),
-            _ => (1, size),
+        let (total, each) = match shape {
+            Shape::Pointer { space: space::STRIDED_BUFFER } => (24, 24),
+            Shape::Vector { count, element_bits } => vector_pieces(count, element_bits, size),
+            _ => (size, 8),
         };
-        (0..count).map(move |piece| (offset + piece, bytes))
+        (0..total.div_ceil(each)).map(move |n| (offset + n * each, each.min(total - n * each)))
+    })
+}
+
+/// The bytes that a vector's pieces cover, and the bytes of each.
+fn vector_pieces(count: u32, element_bits: u32, size: u64) -> (u64, u64) {
+    // Each bit of a vector of them takes a byte, though memory packs them.
+    let element = u64::from(element_bits.div_ceil(8));
+    let longest_in_registers = match element_bits {
+        16 | 32 => 32,
+        64 => 16,
+        _ => 0,
+    };
+    if count <= longest_in_registers || longest_in_registers > 0 && count.is_power_of_two() {
+        (size, element * u64::from(longest_in_registers))
+    } else {
+        (element * u64::from(count), element.min(8))
+    }
+}
+
+/// Whether [`pieces`] can only guess.
+fn has_odd_elements(parameter: &Parameter) -> bool {
+    parameter.members.iter().any(|(.., shape)| {
+        matches!(shape, Shape::Vector { element_bits, .. } if ![1, 8, 16, 32, 64, 128].contains(element_bits))
     })
 }
 
@@ -61,9 +84,12 @@ impl Entry<'_> {
         let ends = [(free.low(), Reach::Sure), (free.high(), Reach::Dead)]
             .map(|(free, least)| self.preload_with(segment, free, least).0);
         let doubts = free.doubts() | Doubts::OPTIMISATION;
-        reason!(PRELOAD, "{}", why).gives(
-            ends.into_iter().fold(Estimate::exact(best), |so_far, end| so_far.or_else(end, doubts)),
-        )
+        let mut dwords =
+            ends.into_iter().fold(Estimate::exact(best), |so_far, end| so_far.or_else(end, doubts));
+        if self.function.parameters.iter().any(has_odd_elements) {
+            dwords = dwords.or_else(0, Doubts::ODD_TYPE).or_else(free.high(), Doubts::ODD_TYPE);
+        }
+        reason!(PRELOAD, "{}", why).gives(dwords)
     }
 
     fn preload_with(&self, segment: &Segment, free: u64, least: Reach) -> (u64, Text) {
@@ -84,7 +110,7 @@ impl Entry<'_> {
                 .all(|(offset, bytes)| cursor.take(argument.offset.saturating_add(offset), bytes))
             {
                 Some(text!(
-                    "{} does not fit in the {} that are free",
+                    "{} does not wholly fit in the {} that are free",
                     name,
                     Operand::count(free, "user SGPR")
                 ))
@@ -127,7 +153,7 @@ impl Entry<'_> {
         let written = self.function.parameters.iter().filter(|parameter| parameter.hidden);
         let written: Vec<Site> =
             written.map(|parameter| Site { span: parameter.span, reach: Reach::Sure }).collect();
-        let follows_loads = self.is_optimised()
+        let follows_loads = !self.lowering.unoptimised
             && self.function.parameters.iter().all(|parameter| parameter.shape != Shape::Aggregate);
         let wanted = |(index, (hidden, offset)): (usize, (&'static Hidden, u64))| {
             let loads = self.body.hidden_accesses.iter().filter(|access| {

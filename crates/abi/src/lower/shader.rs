@@ -7,7 +7,7 @@ use super::inputs::Requests;
 use crate::entry::{Location, SHADER_ARGUMENTS, Source};
 use crate::fields::PIXEL_INPUTS;
 use crate::fields::rules::PIXEL_SHADER_INPUTS;
-use crate::program::{Parameter, Shape};
+use crate::program::{Parameter, Shape, space};
 use crate::report::{RegisterFile, Stage};
 use crate::target::{Generation, Os};
 use crate::{Doubts, Estimate, Explained, Operand, Reason, Str, reason, text};
@@ -28,6 +28,17 @@ fn lacks_interpolation(inputs: &[Estimate; 16]) -> Estimate {
         inputs[range].iter().fold(Estimate::ZERO, |any, input| any | *input).negated()
     };
     none_of(INTERPOLATED) | none_of(PERSPECTIVE).and(inputs[POSITION_W])
+}
+
+/// A buffer fat pointer becomes a resource and an offset.
+fn is_passed_as_aggregate(shape: Shape) -> bool {
+    match shape {
+        Shape::Pointer { space } => space == space::FAT_BUFFER,
+        Shape::Vector { element_bits, .. } => {
+            element_bits == space::pointer_bits(space::FAT_BUFFER).0
+        }
+        _ => shape == Shape::Aggregate,
+    }
 }
 
 fn label(parameter: &Parameter, index: usize) -> Str {
@@ -132,7 +143,7 @@ impl Entry<'_> {
         // Each member of an aggregate counts as an input, which shifts all that follow.
         let shifted_from = arguments
             .iter()
-            .position(|(_, parameter)| parameter.shape == Shape::Aggregate)
+            .position(|(_, parameter)| is_passed_as_aggregate(parameter.shape))
             .unwrap_or(usize::MAX);
         let used = |bit: usize| {
             let used =

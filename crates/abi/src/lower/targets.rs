@@ -100,7 +100,11 @@ impl Targets {
             .then(|| chooser.choose(&program.target, Precedence::File, &mut Vec::new()))
             .flatten()
             .map(|chosen| chosen.target);
-        let xnack = distinct.iter().find_map(|chosen: &Chosen| chosen.target.xnack());
+        // Where `llc` mixes processors, a function for one that has no XNACK turns it off.
+        let xnack = distinct.iter().find_map(|Chosen { target, .. }| {
+            let lacks = of_run_line.is_some() && !target.has(Features::XNACK_SUPPORT);
+            if lacks { Some(false) } else { target.xnack() }
+        });
         (!distinct.is_empty()).then_some(Self { distinct, of_function, xnack, of_run_line })
     }
 

@@ -19,6 +19,8 @@ pub mod space {
     pub const LDS: u32 = 3;
     pub const PRIVATE: u32 = 5;
     pub const FAT_BUFFER: u32 = 7;
+    pub const BUFFER_RESOURCE: u32 = 8;
+    pub const STRIDED_BUFFER: u32 = 9;
 
     /// Its name in AMDHSA metadata.
     pub fn name(space: u32) -> Option<&'static str> {

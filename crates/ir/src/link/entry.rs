@@ -53,7 +53,12 @@ impl<'a> Module<'a> {
         name: Option<Str>,
         opencl: OpenClArgument,
     ) -> Parsed<Parameter> {
-        let measure = self.types.measure(draft.ty, draft.span)?;
+        let passed = if draft.by_reference {
+            draft.ty
+        } else {
+            self.types.passed_as(draft.ty, draft.span)?
+        };
+        let measure = self.types.measure(passed, draft.span)?;
         let align = draft.align.filter(|_| draft.by_reference).unwrap_or(measure.layout.align);
         Ok(Parameter {
             name: name.or_else(|| draft.name.filter(|name| !is_number(name)).map(unescaped)),
@@ -64,7 +69,7 @@ impl<'a> Module<'a> {
             registers: self.types.measure(draft.declared, draft.span)?.registers,
             in_register: draft.in_register,
             members: if draft.in_register {
-                self.types.members(draft.ty, draft.span).into()
+                self.types.members(passed, draft.span).into()
             } else {
                 Box::default()
             },

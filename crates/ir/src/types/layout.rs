@@ -15,6 +15,7 @@ pub struct Measure {
     /// As [`wavestart_abi::program::Parameter::registers`].
     pub registers: [u32; 2],
     pub barriers: u64,
+    pub has_fat_pointer: bool,
 }
 
 /// How an index moves an address.
@@ -97,24 +98,26 @@ impl Types<'_> {
     }
 
     fn measure_nested(&mut self, ty: Type, span: Span, depth: usize) -> Parsed<Measure> {
-        let plain = |layout, registers| Ok(Measure { layout, registers, barriers: 0 });
+        let has_fat_pointer = ty.space() == Some(space::FAT_BUFFER);
+        let plain = |layout, registers| Measure { layout, registers, barriers: 0, has_fat_pointer };
         let index = match ty {
             _ if depth > MAX_TYPE_DEPTH => return Err(too_deep(span)),
-            Type::Scalar(scalar) => return plain(scalar.layout(), [scalar.bits().div_ceil(32); 2]),
+            Type::Scalar(scalar) => {
+                return Ok(plain(scalar.layout(), [scalar.bits().div_ceil(32); 2]));
+            }
             Type::Vector(count, element) => {
                 let size =
                     (u64::from(count) * u64::from(element.bits())).div_ceil(8).next_power_of_two();
                 let apart = count.saturating_mul(element.bits().div_ceil(32));
-                return plain(
+                return Ok(plain(
                     Layout { size, align: size },
                     [apart, if element.bits() == 16 { count.div_ceil(2) } else { apart }],
-                );
+                ));
             }
             Type::NamedBarrier => {
                 return Ok(Measure {
-                    layout: Layout { size: 16, align: 16 },
-                    registers: [4; 2],
                     barriers: 1,
+                    ..plain(Layout { size: 16, align: 16 }, [4; 2])
                 });
             }
             Type::Void | Type::Sizeless => {
@@ -133,10 +136,9 @@ impl Types<'_> {
                 return Err(self.undefined(name, *first_use));
             }
         };
-        let mut whole =
-            Measure { layout: Layout { size: 0, align: 1 }, registers: [0; 2], barriers: 0 };
+        let mut whole = plain(Layout { size: 0, align: 1 }, [0; 2]);
         for member in members {
-            let Measure { layout, registers, barriers } =
+            let Measure { layout, registers, barriers, has_fat_pointer } =
                 self.measure_nested(member, span, depth + 1)?;
             let align = if packed { 1 } else { layout.align };
             let size = round_up(whole.layout.size, align)
@@ -146,6 +148,7 @@ impl Types<'_> {
             whole.registers = [0, 1].map(|way| {
                 whole.registers[way].saturating_add(registers[way].saturating_mul(times))
             });
+            whole.has_fat_pointer |= has_fat_pointer;
             whole.barriers = whole.barriers.saturating_add(barriers.saturating_mul(count));
         }
         whole.layout.size = round_up(whole.layout.size, whole.layout.align);

@@ -1,5 +1,6 @@
 //! Types, as they are written and as names stand for them.
 
+mod fat;
 mod layout;
 
 pub use layout::{Measure, Step};
@@ -15,14 +16,14 @@ use crate::parser::{Parsed, Parser, error, unknown};
 /// How deeply types may nest.
 pub const MAX_TYPE_DEPTH: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Integer(u32),
     Float(u32),
     Pointer(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Scalar(Scalar),
     Vector(u32, Scalar),
@@ -55,6 +56,8 @@ pub struct Types<'a> {
     names: FxHashMap<&'a str, u32>,
     /// Each array and struct is built once, however often it is spelt out.
     spellings: FxHashMap<&'a str, u32>,
+    /// What [`Self::passed_as`] has changed so far.
+    passed: FxHashMap<Type, Type>,
 }
 
 #[rustfmt::skip]

@@ -10,3 +10,8 @@ define amdgpu_kernel void @shapes(i1 %flag, <3 x double> %wide, i24 %odd, %outer
 }
 
 attributes #0 = { "denormal-fp-math"="ieee,preserve-sign" "amdgpu-max-num-workgroups"="4,2,1" "uniform-work-group-size"="true" }
+
+; A buffer fat pointer is passed as a resource and an offset, except where it stays in memory.
+define amdgpu_kernel void @fat_pointers(i8 %a, [2 x { i8, ptr addrspace(7) }] %b, <3 x ptr addrspace(7)> %c, i8 %d, ptr addrspace(4) byref(ptr addrspace(7)) %e) {
+  ret void
+}
