@@ -331,3 +331,22 @@ fn a_deep_call_chain_needs_no_deep_stack() {
     let figure = |kind| report.kernels[0].resource(kind).unwrap().to_string();
     assert_eq!([figure(ResourceKind::Vgprs), figure(ResourceKind::Lds)], ["≥ 100", "8"]);
 }
+
+#[test]
+fn what_is_not_modelled_is_not_promised() {
+    let odd = report("define amdgpu_kernel void @k(<3 x i24> inreg %a) { ret void }");
+    assert_eq!(field(&odd, "KERNARG_PRELOAD_SPEC_LENGTH").1, Certainty::Assumed);
+
+    // LLVM counts the fat pointer as two inputs, and sets this bit for `%next`.
+    let shader = "; RUN: llc -mtriple=amdgcn-amd-amdpal -mcpu=gfx1030
+        define amdgpu_ps float @main(ptr addrspace(7) %fat, float %next) { ret float %next }";
+    let shader = with(shader, Options::default());
+    assert_eq!(field(&shader, "PERSP_CENTROID_ENA").1, Certainty::Assumed);
+
+    let is_noted = |features: &str| {
+        let options = Options { mattr: Some(features.into()), ..Options::default() };
+        let report = with(&format!("{HEAD}define amdgpu_kernel void @k() {{ ret void }}"), options);
+        report.diagnostics.iter().any(|found| found.rule.id() == "unsupported")
+    };
+    assert_eq!(["-dpp", "-wavefrontsize64", "-xnack,+dpp"].map(is_noted), [true, true, false]);
+}

@@ -159,6 +159,7 @@ impl Chooser {
                 request.features.as_ref().filter(|_| from == Origin::Options || !moved)
             {
                 check_features(said, diagnostics);
+                diagnostics.extend(note_removed_features(said, &target));
                 target = target.with_features(&said.value);
             }
             if from == processor_from {
@@ -274,6 +275,22 @@ fn find_processor(
         diagnostics.push(Diagnostic::error(reason.then(suggestion(meant))).at(said.span));
     }
     found
+}
+
+/// Turning off what a generation implies makes LLVM forget that generation.
+fn note_removed_features(said: &Said, target: &Target) -> Option<Diagnostic> {
+    let is_modelled = |name: &str| match name {
+        "wavefrontsize64" => target.has_wave32(),
+        _ => SWITCHES.iter().any(|switch| switch.name.eq_ignore_ascii_case(name)),
+    };
+    let mut removed = said.value.split(',').filter_map(|setting| setting.trim().strip_prefix('-'));
+    let reason = reason!(
+        UNSUPPORTED,
+        "Turning off {} is not modelled. If it is part of {}'s generation, LLVM compiles for a processor that does not exist, and its values may differ from these.",
+        Operand::code(removed.find(|name| !is_modelled(name))?),
+        target.processor.name
+    );
+    Some(Diagnostic::note(reason).at(said.span))
 }
 
 fn check_features(said: &Said, diagnostics: &mut Vec<Diagnostic>) {
