@@ -343,6 +343,9 @@ fn what_is_not_modelled_is_not_promised() {
     let shader = with(shader, Options::default());
     assert_eq!(field(&shader, "PERSP_CENTROID_ENA").1, Certainty::Assumed);
 
+    let naked = report("define amdgpu_kernel void @k() naked { unreachable }");
+    assert_eq!((names(&naked).len(), problems(&naked)[0].rule.id()), (0, "unsupported"));
+
     let is_noted = |features: &str| {
         let options = Options { mattr: Some(features.into()), ..Options::default() };
         let report = with(&format!("{HEAD}define amdgpu_kernel void @k() {{ ret void }}"), options);

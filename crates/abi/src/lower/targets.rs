@@ -162,6 +162,14 @@ impl Targets {
                     );
                     diagnostics.push(about(Diagnostic::error(reason)));
                 }
+                Convention::Entry(_) if function.attributes.has("naked") => {
+                    let reason = reason!(
+                        UNSUPPORTED,
+                        "{} is `naked`, so it gets no report. LLVM 22 does not set up such an entry point: it crashes, or enables inputs and gives them no SGPRs.",
+                        function.link()
+                    );
+                    diagnostics.push(about(Diagnostic::warning(reason)));
+                }
                 Convention::Entry(_) => {
                     let (own, module) = (
                         self.chosen(index).target.processor,
