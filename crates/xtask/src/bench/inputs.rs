@@ -13,6 +13,7 @@ pub struct Inputs {
     pub small_ir: PathBuf,
     pub ir: PathBuf,
     pub debug_ir: PathBuf,
+    pub unoptimised_ir: PathBuf,
     pub assembly: PathBuf,
     /// A code object of 80 kernels.
     pub object: PathBuf,
@@ -58,6 +59,7 @@ impl Inputs {
             small_ir: compile("small.ll", 1, "-S -emit-llvm")?,
             ir,
             debug_ir: compile("kernels-g.ll", 10, "-g -S -emit-llvm")?,
+            unoptimised_ir: compile("kernels-O0.ll", 40, "-O0 -S -emit-llvm")?,
             assembly: compile("kernels.s", 30, "-S")?,
             object: compile("kernels.hsaco", 10, "-c")?,
             growing,
