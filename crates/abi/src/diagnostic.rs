@@ -59,6 +59,8 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// The entry point that it is about.
     pub kernel: Option<Str>,
+    /// That entry point's target id, in a binary, which can hold it once for each target.
+    pub target: Option<Str>,
     pub fix: Option<Fix>,
 }
 
@@ -95,6 +97,7 @@ impl Diagnostic {
             column: None,
             span: None,
             kernel: None,
+            target: None,
             fix: None,
         }
     }
@@ -117,6 +120,17 @@ impl Diagnostic {
 
     pub fn about(self, kernel: &Str) -> Self {
         Self { kernel: Some(kernel.clone()), ..self }
+    }
+
+    pub fn is_about(&self, kernel: &str, target: &str) -> bool {
+        self.kernel.as_deref() == Some(kernel)
+            && self.target.as_ref().is_none_or(|own| own == target)
+    }
+
+    /// Its entry point, which is its place where there are no lines.
+    pub fn subject(&self) -> Option<String> {
+        let kernel = self.kernel.as_ref().filter(|_| self.span.is_none())?;
+        Some(self.target.as_ref().map_or(kernel.to_string(), |id| format!("{kernel} ({id})")))
     }
 
     pub fn with_fix(self, fix: impl Into<Option<Fix>>) -> Self {

@@ -157,9 +157,14 @@ impl Analysis {
     }
 
     fn state(&self, how: Stating, index: usize, diagnostics: &mut Vec<Diagnostic>) -> StatedKernel {
+        let earlier = diagnostics.len();
         let mut kernel = how(&*self.reading.entry_points, index, diagnostics);
         kernel.demangled = (self.demangle)(&kernel.name);
         check::launch(&kernel, self.launch, diagnostics);
+        for found in diagnostics[earlier..].iter_mut().filter(|_| self.input() == InputKind::Binary)
+        {
+            found.target = Some(kernel.target().id());
+        }
         kernel
     }
 

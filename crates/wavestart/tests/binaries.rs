@@ -133,6 +133,18 @@ fn a_bundle_inflates_only_to_its_stated_size_and_the_limit() {
 }
 
 #[test]
+fn a_finding_in_a_bundle_says_which_target_it_is_about() {
+    let options = Options { dynamic_lds: Some(1 << 20), ..Options::default() };
+    let report = Workspace::new("input", load("plain.bundle"), options).analyze().report();
+    for kernel in &report.kernels {
+        let errors = report.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        let own = errors.filter(|found| found.is_about(&kernel.name, &kernel.target.id));
+        let subjects: Vec<_> = own.filter_map(|found| found.subject()).collect();
+        assert_eq!(subjects, [format!("{} ({})", kernel.name, kernel.target.id)]);
+    }
+}
+
+#[test]
 fn too_many_entries_are_refused_by_the_limit() {
     let report = report([&b"__CLANG_OFFLOAD_BUNDLE__"[..], &4097_u64.to_le_bytes()].concat());
     assert!(report.diagnostics[0].message.to_string().contains("the limit is 4096"));

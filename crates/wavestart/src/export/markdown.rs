@@ -21,8 +21,9 @@ pub fn markdown(kernel: &Kernel, diagnostics: &[Diagnostic], link: Option<&str>)
         let rule = "---|".repeat(labels.len());
         _ = writeln!(out, "| {} |\n|{rule}\n| {} |\n", labels.join(" | "), values.join(" | "));
     }
-    let relevant =
-        |found: &&Diagnostic| found.kernel.as_ref().is_none_or(|name| *name == kernel.name);
+    let relevant = |found: &&Diagnostic| {
+        found.kernel.is_none() || found.is_about(&kernel.name, &kernel.target.id)
+    };
     for found in diagnostics.iter().filter(relevant) {
         let place = found.line.map(|line| format!(", line {line}")).unwrap_or_default();
         _ = writeln!(out, "- **{}**{place}: {}", found.severity.name(), sentence(&found.message));

@@ -25,9 +25,8 @@ pub fn diagnostics(found: &[Diagnostic], texts: &[impl AsRef<str>], look: Look) 
             let numbers: String = line.iter().chain(column).map(|at| format!(":{at}")).collect();
             page.put(BOLD, &format!("{file}{numbers}:")).gap(1);
         }
-        // A binary has no lines, so the kernel is the place.
-        if let Some(kernel) = diagnostic.kernel.as_ref().filter(|_| span.is_none()) {
-            page.put(BOLD, kernel).put(BOLD, ":").gap(1);
+        if let Some(subject) = diagnostic.subject() {
+            page.put(BOLD, &subject).put(BOLD, ":").gap(1);
         }
         page.put(color, severity.name()).put(color, ":").gap(1).put(PLAIN, &message.to_string());
         page.gap(1).put(DIM, &format!("[{}]", rule.id())).end();

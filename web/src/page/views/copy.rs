@@ -49,6 +49,7 @@ pub fn problems(summary: &Summary) -> String {
     let line = |problem: &wavestart::abi::Diagnostic| {
         let place =
             problem.file.as_ref().zip(problem.line).map(|(file, line)| format!("{file}:{line}: "));
+        let place = place.or_else(|| Some(problem.subject()? + ": "));
         format!("{}{}: {}\n", place.unwrap_or_default(), problem.severity.name(), problem.message)
     };
     summary.diagnostics.iter().map(line).collect()

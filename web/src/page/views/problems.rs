@@ -13,12 +13,12 @@ const MOST_SHOWN: usize = 100;
 pub fn list(ui: &Ui, which: Which) -> Html {
     let Some(results) = &ui.model.results else { return Html::default() };
     let reading = results.latest.reading(which);
-    let chosen = reading.kernel.as_ref().map(|kernel| &kernel.name);
+    let chosen = reading.summary.rows.get(reading.row);
     // A library has notes by the hundred, so they wait until their kernel is chosen.
     let matters = |problem: &&Diagnostic| {
         problem.severity != Severity::Note
             || problem.kernel.is_none()
-            || problem.kernel.as_ref() == chosen
+            || chosen.is_some_and(|row| problem.is_about(&row.name, &row.target))
     };
     let problems: Vec<_> = reading.summary.diagnostics.iter().filter(matters).collect();
     let counts: Vec<_> = problems
@@ -68,13 +68,14 @@ fn entry(ui: &Ui, which: Which, problem: &Diagnostic) -> Html {
     });
     let elsewhere = ui.model.results.as_ref().filter(|_| place.is_none()).and_then(|results| {
         let reading = results.latest.reading(which);
-        let is_about = |row: &Row| problem.kernel.as_ref() == Some(&row.name);
+        let is_about = |row: &Row| problem.is_about(&row.name, &row.target);
         let rows = &reading.summary.rows;
         let row = rows
             .iter()
             .position(is_about)
             .filter(|_| !rows.get(reading.row).is_some_and(is_about))?;
-        Some((row, super::kernels::name(&rows[row])))
+        let target = problem.target.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+        Some((row, format!("{}{target}", super::kernels::name(&rows[row]))))
     });
     let rule = ItemKind::Rule.item(problem.rule.id());
     let severity =
