@@ -230,6 +230,8 @@ impl App {
         self.pause = Some(after(context, if edited { PAUSE_MS } else { 0 }, Action::Paused));
         if edited && self.draft.is_none() && !self.model.settings.embedded() {
             navigation::set_draft(self.draft.insert(navigation::new_draft_id()));
+            // A quick reload can lose the entry's state, and must not then open the text as it was.
+            navigation::set_fragment("");
         }
         self.save(context);
     }
