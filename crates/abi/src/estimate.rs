@@ -70,7 +70,7 @@ impl Doubts {
             (Doubts::INLINING, "which calls are inlined"),
             (Doubts::CODE_LENGTH, "the length of the code"),
             (Doubts::DYNAMIC_LDS, "the LDS that the launch adds"),
-            (Doubts::PROCESSOR, "the processor, which nothing names"),
+            (Doubts::PROCESSOR, "the processor, which is only assumed"),
             (Doubts::WORKGROUP_SIZE, "the workgroup size, which the file does not give"),
             (Doubts::ODD_TYPE, "how LLVM splits a vector whose elements have an unusual width"),
             (Doubts::LINKING, "linking"),

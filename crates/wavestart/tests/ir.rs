@@ -221,6 +221,28 @@ fn with_no_processor_what_depends_on_it_is_assumed() {
 }
 
 #[test]
+fn a_feature_that_contradicts_the_processor_is_named_and_one_that_fits_is_not() {
+    let on = |mcpu: &str| {
+        let options = Options {
+            mcpu: Some(mcpu.into()),
+            mattr: Some("+dpp,-real-true16,+gfx90a-insts".into()),
+            ..Options::default()
+        };
+        let report = with("define amdgpu_kernel void @k(i32 %n) { ret void }", options);
+        let named = |found: &Diagnostic| found.message.to_string().contains("`+gfx90a-insts`");
+        (field(&report, "USER_SGPR_COUNT").1, report.diagnostics.iter().any(named))
+    };
+    assert_eq!(on("gfx942"), (Certainty::Exact, false));
+    assert_eq!(on("gfx1100"), (Certainty::Assumed, true));
+
+    let library = report(
+        r#"define void @for_rdna() "target-features"="+gfx10-insts" { ret void }
+        define amdgpu_kernel void @k() { ret void }"#,
+    );
+    assert!(!library.diagnostics.iter().any(|found| found.message.to_string().contains("gfx10")));
+}
+
+#[test]
 fn the_note_on_inference_says_what_it_saves_and_its_fix_does_that() {
     let source = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\nstore i32 0, ptr addrspace(1) %out\nret void\n}";
     let note = report(source)
@@ -345,11 +367,4 @@ fn what_is_not_modelled_is_not_promised() {
 
     let naked = report("define amdgpu_kernel void @k() naked { unreachable }");
     assert_eq!((names(&naked).len(), problems(&naked)[0].rule.id()), (0, "unsupported"));
-
-    let is_noted = |features: &str| {
-        let options = Options { mattr: Some(features.into()), ..Options::default() };
-        let report = with(&format!("{HEAD}define amdgpu_kernel void @k() {{ ret void }}"), options);
-        report.diagnostics.iter().any(|found| found.rule.id() == "unsupported")
-    };
-    assert_eq!(["-dpp", "-wavefrontsize64", "-xnack,+dpp"].map(is_noted), [true, true, false]);
 }

@@ -92,7 +92,8 @@ crate::rules! {
     PREFETCH = "instruction-prefetch", "Instruction prefetch", source "AMDGPUUsage, INST_PREF_SIZE";
 
     /// On AMDHSA the command processor sets this bit when the runtime has installed a trap handler,
-    /// so the code object leaves it 0. Elsewhere it follows the `+trap-handler` feature.
+    /// so the code object leaves it 0. Elsewhere it follows the `+trap-handler` feature, and LLVM sets it
+    /// even on gfx12, where the bit belongs to another field.
     TRAP_HANDLER = "trap-handler", "Trap handler", source "AMDGPUUsage, ENABLE_TRAP_HANDLER";
 
     /// Seven bits make arithmetic exceptions trap. LLVM sets none of them.

@@ -22,6 +22,8 @@ pub struct TooWide {
 pub struct Words {
     values: Vec<(Register, u32)>,
     explained: Vec<(&'static Field, Explained)>,
+    /// Whether the bits between fields may hold those of another processor.
+    pub gaps_in_doubt: bool,
 }
 
 impl Words {
@@ -29,7 +31,7 @@ impl Words {
     pub fn new(registers: impl IntoIterator<Item = Register>) -> Self {
         Self {
             values: registers.into_iter().map(|register| (register, 0)).collect(),
-            explained: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -39,7 +41,7 @@ impl Words {
             let little_endian = bytes[at..at + register.width() as usize / 8].iter().rev();
             (register, little_endian.fold(0, |word, byte| word << 8 | u32::from(*byte)))
         };
-        Self { values: Register::descriptor().map(read).collect(), explained: Vec::new() }
+        Self { values: Register::descriptor().map(read).collect(), ..Self::default() }
     }
 
     /// The AMDHSA descriptor, if these are all of its words.
@@ -143,6 +145,10 @@ impl Words {
                 next = bit + field.width(target);
             }
             fields.extend(reserved(target, register, value, next..register.width()));
+            if self.gaps_in_doubt && (fields.len() > 1 || register.address().is_some()) {
+                let gaps = fields.iter_mut().filter(|field| field.rule == RESERVED_BITS);
+                gaps.for_each(|gap| gap.certainty = Certainty::Assumed);
+            }
             Word {
                 name: Str::new_static(register.name()),
                 address: register.address().filter(|_| !in_descriptor),

@@ -1,18 +1,22 @@
-//! With no processor named, marks whatever would differ on another one as assumed.
+//! Where the processor is only assumed, marks whatever would differ on another one as assumed.
 
 use crate::fields::{self, Field};
-use crate::report::{InputClass, ResourceKind};
+use crate::report::{InputClass, ResourceKind, Stage};
 use crate::stated::StatedKernel;
 use crate::{Certainty, Doubts, Estimate, Explained, Reason, Text};
 
 /// The fields that only the IR decides. The dispatch pointer and the work-item ids are not here,
 /// as an array may move to LDS on one processor and not on another.
-static THE_SAME_EVERYWHERE: [&Field; 8] = [
+static THE_SAME_EVERYWHERE: [&Field; 5] = [
     &fields::KERNARG_SIZE,
     &fields::FLOAT_DENORM_MODE_32,
     &fields::FLOAT_DENORM_MODE_16_64,
     &fields::ENABLE_SGPR_KERNARG_SEGMENT_PTR,
     &fields::ENABLE_SGPR_DISPATCH_ID,
+];
+
+/// A compute shader gets these on some processors only.
+static THE_SAME_FOR_KERNELS: [&Field; 3] = [
     &fields::ENABLE_SGPR_WORKGROUP_ID_X,
     &fields::ENABLE_SGPR_WORKGROUP_ID_Y,
     &fields::ENABLE_SGPR_WORKGROUP_ID_Z,
@@ -40,6 +44,7 @@ pub fn doubt_processor(kernel: &mut StatedKernel, has_objects: bool) {
             && field.is_on_every_target();
         never_set
             || THE_SAME_EVERYWHERE.contains(field)
+            || kernel.stage == Stage::Kernel && THE_SAME_FOR_KERNELS.contains(field)
             || plain && USUALLY_THE_SAME.contains(field)
             || target.is_hsa() && **field == fields::GRANULATED_LDS_SIZE
     };
@@ -52,6 +57,10 @@ pub fn doubt_processor(kernel: &mut StatedKernel, has_objects: bool) {
         let Explained { value, reason } =
             kernel.words.explanation(field).cloned().unwrap_or_else(unexplained);
         kernel.words.set(&target, field, reason.gives(doubted(value))).unwrap_or_default();
+    }
+    kernel.words.gaps_in_doubt = true;
+    for base in kernel.args.iter_mut().filter(|argument| argument.value_kind.ends_with("_base")) {
+        base.certainty = Certainty::Assumed;
     }
     for placed in kernel.entry.iter_mut().flat_map(|entry| &mut entry.placed) {
         if placed.source.class() != InputClass::Argument
@@ -67,12 +76,23 @@ pub fn doubt_processor(kernel: &mut StatedKernel, has_objects: bool) {
         sgprs.value = doubted(sgprs.value);
     }
     kernel.allocated.iter_mut().for_each(|allocated| allocated.vgprs = doubted(allocated.vgprs));
-    let varies = |key: &str| {
-        ["sgpr", "agpr", "wave", "target", "mode"].iter().any(|part| key.contains(part))
-    };
-    kernel
-        .metadata
-        .iter_mut()
-        .filter(|entry| varies(&entry.key))
-        .for_each(|entry| entry.certainty = Certainty::Assumed);
+    doubt_metadata(kernel, plain);
+}
+
+fn doubt_metadata(kernel: &mut StatedKernel, plain: bool) {
+    let (is_hsa, has_agprs) =
+        (kernel.target().is_hsa(), kernel.resource(ResourceKind::Agprs).likely());
+    for entry in &mut kernel.metadata {
+        let names = |parts: &[&str]| parts.iter().any(|part| entry.key.contains(part));
+        let varies = if is_hsa {
+            names(&["sgpr", "agpr", "wave", "target", "mode"])
+                || has_agprs && names(&["vgpr"])
+                || !plain && names(&["fixed_size", "stack"])
+        } else {
+            !names(&["entry_point", "version"]) || names(&["machine"])
+        };
+        if varies {
+            entry.certainty = Certainty::Assumed;
+        }
+    }
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::UNSUPPORTED;
 use crate::program::{Attribute, Convention, Program};
 use crate::report::Stage;
 use crate::target::{Chooser, Chosen, Features, Precedence, Request, Said, TARGET, Target};
-use crate::{Diagnostic, Operand, reason};
+use crate::{Diagnostic, Operand, Severity, reason};
 
 pub struct Targets {
     distinct: Vec<Chosen>,
@@ -55,8 +55,13 @@ impl Targets {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let (mut distinct, mut known, mut problems) = (Vec::new(), HashMap::new(), Vec::new());
-        let mut choose = |request: &Request| {
-            let chosen = chooser.choose(request, Precedence::File, &mut problems)?;
+        let mut choose = |request: &Request, is_entry: bool| {
+            let mut found = Vec::new();
+            let chosen = chooser.choose(request, Precedence::File, &mut found);
+            // Notes are about values, and a device library has functions for other processors.
+            problems
+                .extend(found.into_iter().filter(|it| is_entry || it.severity != Severity::Note));
+            let chosen = chosen?;
             match refusal(&chosen.target, program) {
                 Some(refusal) => problems.push(refusal),
                 None => return Some(distinct.len() as u32).inspect(|_| distinct.push(chosen)),
@@ -80,13 +85,14 @@ impl Targets {
                 ..program.target.clone()
             };
             of_function.push(if function.body.is_some() {
-                *known.entry(key).or_insert_with(|| choose(&request()))
+                let is_entry = function.stage().is_some();
+                *known.entry((key, is_entry)).or_insert_with(|| choose(&request(), is_entry))
             } else {
                 None
             });
         }
         if defined().next().is_none() {
-            choose(&program.target);
+            choose(&program.target, true);
         }
         // Functions with different attributes still share the triple's problems.
         let mut seen = HashSet::new();

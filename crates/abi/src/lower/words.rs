@@ -51,6 +51,7 @@ impl Entry<'_> {
                 words.set(target, field, reason.gives(at_least)).unwrap_or_default();
             }
         }
+        self.set_stray_trap_bit(&mut words);
         // LLVM goes by the module here, even where the function's processor has no such bits.
         if let Some(rsrc1) =
             words.word(Register::Rsrc1).filter(|_| self.module.since(Generation::Gfx10))
@@ -268,13 +269,34 @@ impl Entry<'_> {
             ),
         ];
         if !target.is_hsa() && self.stage.is_compute() {
-            settings.push(self.switched(
-                &fields::ENABLE_TRAP_HANDLER,
-                Features::TRAP_HANDLER,
-                "trap-handler",
-                target.has(Features::TRAP_HANDLER),
-            ));
+            settings.push(self.trap_handler());
         }
         settings
+    }
+
+    pub fn trap_handler(&self) -> Setting {
+        let on = self.target.has(Features::TRAP_HANDLER);
+        self.switched(&fields::ENABLE_TRAP_HANDLER, Features::TRAP_HANDLER, "trap-handler", on)
+    }
+
+    /// LLVM sets the trap handler's bit even on a processor that has given it to another field.
+    fn set_stray_trap_bit(&self, words: &mut Words) -> Option<()> {
+        let (target, own) = (&self.target, &fields::ENABLE_TRAP_HANDLER);
+        let is_asked =
+            !target.is_hsa() && self.stage.is_compute() && target.has(Features::TRAP_HANDLER);
+        let bit = own.bit_in(Register::Rsrc2).filter(|_| is_asked && !own.exists_on(target))?;
+        let (field, lowest) =
+            Field::of(Register::Rsrc2, target).filter(|(_, at)| *at <= bit).last()?;
+        let added = 1_u64 << (bit - lowest);
+        let why = reason!(
+            TRAP_HANDLER,
+            "For `+trap-handler` LLVM sets bit {}, which on {} adds {} to this field.",
+            bit,
+            target.processor.name,
+            added
+        );
+        words
+            .set(target, field, why.gives(words.get(target, field).map(|value| value | added)))
+            .ok()
     }
 }

@@ -2,6 +2,7 @@
 
 use smol_str::format_smolstr;
 
+use super::contradiction::contradiction;
 use super::{
     Features, Os, PROCESSORS, Processor, SWITCHES, Target, TargetId, Triple, UNNAMED, UNNAMED_HSA,
 };
@@ -18,7 +19,8 @@ rules! {
     /// A processor in the options also replaces a function's `"target-cpu"` and the features that
     /// came with it, so clang's output can be moved to another GPU. A `RUN:` line does not, because
     /// `llc` does not. With no processor named anywhere, gfx942 is shown, and whatever would differ
-    /// on another processor is marked as assumed.
+    /// on another processor is marked as assumed. So it is where a feature contradicts the processor,
+    /// as `-dpp` does gfx900: LLVM then compiles for one that does not exist, or not at all.
     TARGET = "target", "Choosing the target", source "The options of llc 22";
 }
 
@@ -60,11 +62,13 @@ pub struct Chosen {
     pub target: Target,
     pub processor_from: Origin,
     pub why: Text,
+    /// Whether a feature makes the processor into one that does not exist.
+    pub contradicted: bool,
 }
 
 impl Chosen {
     pub fn is_assumed(&self) -> bool {
-        self.processor_from == Origin::Default
+        self.processor_from == Origin::Default || self.contradicted
     }
 
     pub fn report(&self, inferred: bool) -> TargetReport {
@@ -154,12 +158,15 @@ impl Chooser {
             && stated.is_some_and(|said| {
                 Processor::named(TargetId::parse(&said.value).processor) != Some(processor)
             });
+        let mut contradicted = false;
         for (request, from) in by_rank.into_iter().rev() {
             if let Some(said) =
                 request.features.as_ref().filter(|_| from == Origin::Options || !moved)
             {
                 check_features(said, diagnostics);
-                diagnostics.extend(note_removed_features(said, &target));
+                let contrary = note_contradiction(said, processor);
+                contradicted |= contrary.is_some();
+                diagnostics.extend(contrary);
                 target = target.with_features(&said.value);
             }
             if from == processor_from {
@@ -200,6 +207,7 @@ impl Chooser {
         Some(Chosen {
             target,
             processor_from,
+            contradicted,
             why: text!("{}.", Operand::joined(parts, &["; "; 2])),
         })
     }
@@ -277,18 +285,12 @@ fn find_processor(
     found
 }
 
-/// Turning off what a generation implies makes LLVM forget that generation.
-fn note_removed_features(said: &Said, target: &Target) -> Option<Diagnostic> {
-    let is_modelled = |name: &str| match name {
-        "wavefrontsize64" => target.has_wave32(),
-        _ => SWITCHES.iter().any(|switch| switch.name.eq_ignore_ascii_case(name)),
-    };
-    let mut removed = said.value.split(',').filter_map(|setting| setting.trim().strip_prefix('-'));
+fn note_contradiction(said: &Said, processor: &Processor) -> Option<Diagnostic> {
     let reason = reason!(
-        UNSUPPORTED,
-        "Turning off {} is not modelled. If it is part of {}'s generation, LLVM compiles for a processor that does not exist, and its values may differ from these.",
-        Operand::code(removed.find(|name| !is_modelled(name))?),
-        target.processor.name
+        TARGET,
+        "{} contradicts {}, so LLVM compiles for a processor that does not exist, or not at all. Values that depend on the processor are marked as assumed.",
+        Operand::code(contradiction(&said.value, processor)?),
+        processor.name
     );
     Some(Diagnostic::note(reason).at(said.span))
 }

@@ -2,6 +2,7 @@
 
 mod capacity;
 mod choice;
+mod contradiction;
 mod processor;
 mod triple;
 

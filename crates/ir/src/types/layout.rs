@@ -70,6 +70,8 @@ impl Types<'_> {
             let Some((ty, offset, index)) = pending.pop() else { break };
             let size = self.measure(ty, span).map_or(0, |measure| measure.layout.size);
             if self.shape(ty) != Shape::Aggregate {
+                // Of an 80-bit float's 16 bytes, only those with a value in them are loaded.
+                let size = if ty == Type::Scalar(Scalar::Float(80)) { 10 } else { size };
                 members.push((offset, size, self.shape(ty)));
                 continue;
             }

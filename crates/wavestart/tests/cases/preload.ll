@@ -41,3 +41,8 @@ define amdgpu_kernel void @hidden_optnone(ptr addrspace(1) inreg %out) noinline 
   store volatile i32 %count, ptr addrspace(1) %out
   ret void
 }
+
+; Only the ten bytes that hold its value are loaded.
+define amdgpu_kernel void @extended_float(x86_fp80 inreg %a) {
+  ret void
+}

@@ -22,6 +22,8 @@ pub struct Tally {
 struct Verdict {
     wrong: Vec<String>,
     differs: Vec<String>,
+    /// Metadata and hidden arguments that only some processors have, and only one side.
+    unmatched: Vec<String>,
 }
 
 fn number(text: &str) -> Option<i128> {
@@ -105,8 +107,8 @@ impl Verdict {
                 ("metadata" | "pipeline", Some(ours)) => {
                     verdict.compare(key, ours.certainty, &ours.value, theirs)
                 }
-                ("metadata", None) => verdict.wrong.push(format!("no metadata {key}")),
-                ("pipeline", None) if alone => verdict.wrong.push(format!("no metadata {key}")),
+                ("metadata", None) => verdict.unmatched.push(format!("no metadata {key}")),
+                ("pipeline", None) if alone => verdict.unmatched.push(format!("no metadata {key}")),
                 _ => {}
             }
         }
@@ -118,17 +120,17 @@ impl Verdict {
                     format!("{} {} {}", argument.offset, argument.size, argument.value_kind)
                 })
                 .collect();
-            verdict.compare(
-                "arguments",
-                Certainty::Exact,
-                &ours.join(", "),
-                &listed("argument").join(", "),
-            );
+            let [(our_bases, ours), (their_bases, theirs)] = [ours, listed("argument")]
+                .map(|all| all.into_iter().partition::<Vec<_>, _>(|it| it.ends_with("_base")));
+            verdict.compare("arguments", Certainty::Exact, &ours.join(", "), &theirs.join(", "));
+            if our_bases != their_bases {
+                verdict.unmatched.push(format!("arguments {our_bases:?}, LLVM {their_bases:?}"));
+            }
             let stated = |key: &str| {
                 key.starts_with("amdhsa.")
                     || facts.iter().any(|(theirs, _)| theirs.strip_prefix("metadata ") == Some(key))
             };
-            verdict.wrong.extend(
+            verdict.unmatched.extend(
                 kernel
                     .metadata
                     .iter()
@@ -182,6 +184,11 @@ impl Tally {
                 || found.rule.id() == "usage"
         });
         self.wrong.extend(refusals.map(|found| format!("{name}: {}", found.message)));
+        // Nothing is promised of what a processor lists if it is only assumed.
+        let is_known = !from_ir
+            .diagnostics
+            .iter()
+            .any(|found| found.message.to_string().contains("marked as assumed"));
         for (entry, facts) in &record.entries {
             self.entries += 1;
             let labelled =
@@ -192,8 +199,11 @@ impl Tally {
                 self.wrong.push(labelled(&["not reported".into()]));
                 continue;
             };
-            let [plain_verdict, verdict] = [plain, informed]
-                .map(|kernel| Verdict::of(kernel, facts, record.entries.len() == 1));
+            let [plain_verdict, verdict] = [plain, informed].map(|kernel| {
+                let mut verdict = Verdict::of(kernel, facts, record.entries.len() == 1);
+                verdict.wrong.extend(verdict.unmatched.drain(..).filter(|_| is_known));
+                verdict
+            });
             self.wrong.extend(
                 [plain_verdict.wrong, verdict.wrong]
                     .iter()

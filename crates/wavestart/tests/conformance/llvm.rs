@@ -98,15 +98,19 @@ pub fn clang(source: &Path, processor: &str, level: &[&str]) -> String {
     format!("; RUN: llc -mcpu={processor}\n{}", text("clang", &arguments, b"").unwrap())
 }
 
+/// The names under a heading of `llc`'s help for a triple.
+fn listed(triple: &str, heading: &str) -> Vec<String> {
+    let help = run("llc", &["-mtriple", triple, "-mcpu=help"], b"").unwrap().1;
+    let lines = help.lines().skip_while(|line| !line.starts_with(heading)).skip(2);
+    lines.map_while(|line| line.split_whitespace().next()).map(String::from).collect()
+}
+
 pub fn processors() -> BTreeSet<String> {
-    let help = |triple| run("llc", &["-mtriple", triple, "-mcpu=help"], b"").unwrap().1;
-    let listing = help("amdgcn") + &help("r600");
-    listing
-        .lines()
-        .filter(|line| line.contains("- Select the") && line.ends_with("processor."))
-        .filter_map(|line| line.split_whitespace().next())
-        .map(String::from)
-        .collect()
+    ["amdgcn", "r600"].into_iter().flat_map(|triple| listed(triple, "Available CPUs")).collect()
+}
+
+pub fn features() -> Vec<String> {
+    listed("amdgcn", "Available features")
 }
 
 /// The intrinsics' names in LLVM's library, cut to the parts that the engine keeps.

@@ -33,6 +33,10 @@ fn setting(name: &str) -> Option<String> {
     env::var(format!("WAVESTART_{name}")).ok()
 }
 
+fn number(name: &str, default: u64) -> u64 {
+    setting(name).map_or(default, |text| text.parse().unwrap())
+}
+
 /// Rewrites a recorded file if asked to, and otherwise checks that it is current.
 fn keep(path: &Path, live: &str) {
     if setting("RECORD").is_some() {
@@ -53,6 +57,8 @@ fn judge_live(modules: &[(String, String)], may_reject: bool) -> Tally {
         let mut tally = Tally::default();
         for (name, source) in modules {
             match llvm::record(source) {
+                // `llc` deletes a function whose features the processor lacks.
+                Ok(record) if may_reject && record.entries.is_empty() => tally.rejected += 1,
                 Ok(record) => tally.judge(name, source, &record),
                 Err(_) if may_reject => tally.rejected += 1,
                 Err(error) => panic!("LLVM rejects {name}: {error}"),
@@ -106,6 +112,33 @@ fn every_processor_that_llc_lists_has_a_row() {
 
 #[test]
 #[ignore = "runs LLVM"]
+fn no_feature_that_llc_lists_breaks_a_promise() {
+    const KERNEL: &str = r#"
+@lds = addrspace(3) global [700 x i32] poison
+define amdgpu_kernel void @k(i32 %n) "amdgpu-no-implicitarg-ptr" {
+  %slot = alloca [20 x i32], addrspace(5)
+  store volatile i32 0, ptr addrspace(5) %slot
+  store volatile i32 0, ptr addrspace(3) @lds
+  call void asm sideeffect "", "~{v40},~{s30},~{vcc}"()
+  ret void
+}"#;
+    let mut random = fastrand::Rng::with_seed(number("SEED", 1));
+    let processors: Vec<_> = PROCESSORS.iter().filter(|row| !row.is_r600()).collect();
+    let mut modules = Vec::new();
+    for feature in llvm::features() {
+        for sign in ['+', '-'] {
+            let processor = random.choice(&processors).unwrap().name;
+            let system = random.choice(["amdhsa", "amdpal", "mesa3d"]).unwrap();
+            let flags =
+                format!("-mtriple=amdgcn-amd-{system} -mcpu={processor} -mattr={sign}{feature}");
+            modules.push((flags.clone(), format!("; RUN: llc {flags}{KERNEL}")));
+        }
+    }
+    judge_live(&modules, true).require(85, 85);
+}
+
+#[test]
+#[ignore = "runs LLVM"]
 fn samples_match_llvm() {
     let read = |path: PathBuf| (path.display().to_string(), fs::read_to_string(path).unwrap());
     judge_live(
@@ -135,8 +168,6 @@ fn what_clang_writes_matches_llvm() {
 #[test]
 #[ignore = "runs LLVM"]
 fn random_modules_match_llvm() {
-    let number =
-        |name, default| setting(name).map_or(default, |text: String| text.parse::<u64>().unwrap());
     let (first, count) = (number("SEED", 1), number("COUNT", 300));
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("random");
     fs::create_dir_all(&folder).unwrap();
@@ -152,4 +183,23 @@ fn random_modules_match_llvm() {
         tally.rejected
     );
     tally.require(98, 95);
+}
+
+#[test]
+#[ignore = "runs LLVM"]
+fn with_no_processor_named_promises_hold_on_any() {
+    let (first, mut tally) = (number("SEED", 1), Tally::default());
+    for seed in first..first + number("COUNT", 300) / 3 {
+        let source = generate::module(seed);
+        let (run_line, rest) = source.split_once('\n').unwrap();
+        let flag = |name| run_line.split(' ').find_map(|word| word.strip_prefix(name)).unwrap();
+        let (triple, processor) = (flag("-mtriple="), flag("-mcpu="));
+        let unnamed = format!("target triple = \"{triple}\"\n{rest}");
+        let record = llvm::record(&format!("; RUN: llc -mcpu={processor}\n{unnamed}"));
+        if let Some(record) = record.ok().filter(|_| triple.starts_with("amdgcn")) {
+            let name = format!("seed {seed} on {processor}");
+            tally.judge(&name, &unnamed, &Record { usage: String::new(), ..record });
+        }
+    }
+    tally.require(0, 0);
 }

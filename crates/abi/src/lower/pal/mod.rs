@@ -220,13 +220,12 @@ impl Entry<'_> {
             (".forward_progress", &fields::FWD_PROGRESS),
         ];
         flags.extend(target.has_ieee_mode().then_some((".ieee_mode", &fields::ENABLE_IEEE_MODE)));
-        flags.extend(
-            self.stage.is_compute().then_some((".trap_present", &fields::ENABLE_TRAP_HANDLER)),
-        );
         let mut entries: Vec<_> = flags
             .into_iter()
             .map(|(key, field)| flag(key, repeated(&words, kernel, field)))
             .collect();
+        entries
+            .extend(self.stage.is_compute().then(|| flag(".trap_present", self.trap_handler().1)));
         entries.push(flag(
             ".scratch_en",
             derived
