@@ -243,6 +243,12 @@ fn a_feature_that_contradicts_the_processor_is_named_and_one_that_fits_is_not() 
 }
 
 #[test]
+fn a_count_of_user_sgprs_that_llvm_loses_gets_a_warning() {
+    let report = with(include_str!("cases/all-user-sgprs-gfx1250.ll"), Options::default());
+    assert_eq!(problems(&report)[0].rule.id(), "user-sgprs");
+}
+
+#[test]
 fn the_note_on_inference_says_what_it_saves_and_its_fix_does_that() {
     let source = "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\nstore i32 0, ptr addrspace(1) %out\nret void\n}";
     let note = report(source)

@@ -9,7 +9,8 @@ rules! {
     /// User SGPRs are filled by whoever launches the wave. Those that are enabled are packed from
     /// `s0` in a fixed order with no gaps, so enabling one moves all that follow: the scratch
     /// descriptor, the dispatch pointer, the queue pointer, the kernarg pointer, the dispatch id, flat
-    /// scratch init, the scratch size, then preloaded arguments. There can be 16, or 32 on gfx1250.
+    /// scratch init, the scratch size, then preloaded arguments. There can be 16, or 32 on gfx1250,
+    /// where LLVM 22 nonetheless writes a count of 32 as 0.
     /// System SGPRs, which the hardware works out for each wave, start after the declared count.
     USER_SGPRS = "user-sgprs", "User SGPRs", source "AMDGPUUsage, Initial Kernel Execution State";
 

@@ -87,8 +87,12 @@ impl Shape<'_> {
         let (mut offsets, mut end) = place(0);
         if strictest.is_some() || self.saves {
             end = round_up(end, 4).saturating_add(SPARE_BYTES);
-            if self.is_entry && round_up(end, alignment) > self.largest_offset() {
-                (offsets, end) = place(SPARE_BYTES);
+            if round_up(end, alignment) > self.largest_offset() {
+                let spare_first = place(SPARE_BYTES);
+                // In a callee it may go either way, so the smaller frame is the bound.
+                if self.is_entry || spare_first.1 < end {
+                    (offsets, end) = spare_first;
+                }
             }
         }
         let realigned = if !self.is_entry && alignment > STACK_ALIGNMENT { alignment } else { 0 };

@@ -4,6 +4,7 @@ use super::arguments::Segment;
 use super::denied::twin;
 use super::entry::Entry;
 use super::needs::Inputs;
+use super::preload::WRAPPING_COUNT;
 
 use crate::attribute::Implicit;
 use crate::entry::{self, EntryRegisters, Source};
@@ -346,7 +347,13 @@ impl Entry<'_> {
                 text!("It is the sum of {}.", Operand::list(registers.placed.iter().map(term)))
             }
         };
-        Reason { rule: entry::USER_SGPRS, why }.gives(registers.next_sgpr())
+        let (reason, count) = (Reason { rule: entry::USER_SGPRS, why }, registers.next_sgpr());
+        if count.high() < WRAPPING_COUNT {
+            return reason.gives(count);
+        }
+        let wraps = count.map(|count| (count >= WRAPPING_COUNT).into());
+        let wrapped = text!("LLVM 22 keeps only five bits of the count, so it writes 32 as 0.");
+        reason.then(wrapped).gives(wraps.select(0, count))
     }
 
     /// The inputs that inference would switch off.
