@@ -145,6 +145,7 @@ impl Words {
                 next = bit + field.width(target);
             }
             fields.extend(reserved(target, register, value, next..register.width()));
+            // The descriptor's wholly reserved words are reserved on every processor.
             if self.gaps_in_doubt && (fields.len() > 1 || register.address().is_some()) {
                 let gaps = fields.iter_mut().filter(|field| field.rule == RESERVED_BITS);
                 gaps.for_each(|gap| gap.certainty = Certainty::Assumed);

@@ -1,6 +1,7 @@
 //! Where the processor is only assumed, marks whatever would differ on another one as assumed.
 
 use crate::fields::{self, Field};
+use crate::hidden::{Hidden, Listed};
 use crate::report::{InputClass, ResourceKind, Stage};
 use crate::stated::StatedKernel;
 use crate::{Certainty, Doubts, Estimate, Explained, Reason, Text};
@@ -59,8 +60,11 @@ pub fn doubt_processor(kernel: &mut StatedKernel, has_objects: bool) {
         kernel.words.set(&target, field, reason.gives(doubted(value))).unwrap_or_default();
     }
     kernel.words.gaps_in_doubt = true;
-    for base in kernel.args.iter_mut().filter(|argument| argument.value_kind.ends_with("_base")) {
-        base.certainty = Certainty::Assumed;
+    for argument in &mut kernel.args {
+        let listed = Hidden::of_kind(&argument.value_kind).map(|hidden| hidden.listed);
+        if listed == Some(Listed::WithoutApertureRegisters) {
+            argument.certainty = Certainty::Assumed;
+        }
     }
     for placed in kernel.entry.iter_mut().flat_map(|entry| &mut entry.placed) {
         if placed.source.class() != InputClass::Argument

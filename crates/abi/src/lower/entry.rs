@@ -137,7 +137,7 @@ impl<'a> Entry<'a> {
         let scratch = self.scratch(&dynamic_stack);
         let has_scratch = self.has_scratch(&scratch, &dynamic_stack);
         let requests = self.requests(&segment, &has_scratch);
-        diagnostics.extend(self.check_user_sgprs(&requests.registers));
+        diagnostics.extend(self.check_user_sgprs(requests.user_sgprs));
         let (prologue, sets_flat_scratch) = self.prologue(&requests);
         let registers = self.registers(&requests, prologue.sgprs, sets_flat_scratch);
         let derived =

@@ -89,7 +89,7 @@ impl Shape<'_> {
             end = round_up(end, 4).saturating_add(SPARE_BYTES);
             if round_up(end, alignment) > self.largest_offset() {
                 let spare_first = place(SPARE_BYTES);
-                // In a callee it may go either way, so the smaller frame is the bound.
+                // LLVM puts it first in a callee too. The smaller frame is a safe bound there.
                 if self.is_entry || spare_first.1 < end {
                     (offsets, end) = spare_first;
                 }

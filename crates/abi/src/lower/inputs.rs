@@ -4,22 +4,27 @@ use super::arguments::Segment;
 use super::denied::twin;
 use super::entry::Entry;
 use super::needs::Inputs;
-use super::preload::WRAPPING_COUNT;
 
 use crate::attribute::Implicit;
 use crate::entry::{self, EntryRegisters, Source};
 use crate::fields::{self, Field};
 use crate::report::Stage;
 use crate::target::Os;
-use crate::{Doubts, Estimate, Explained, Operand, Reason, Rule, Str, Text, reason, text};
+use crate::{
+    Diagnostic, Doubts, Estimate, Explained, Operand, Reason, Rule, Str, Text, reason, text,
+};
 
 /// The SGPR in which the merged stages of gfx9 and later find their scratch offset.
 const MERGED_WAVE_OFFSET: u32 = 5;
+
+/// The count of user SGPRs that gfx1250 allows and LLVM 22 writes as 0.
+const WRAPPING_COUNT: u64 = 32;
 
 /// The registers at entry, and the fields that ask for them.
 pub struct Requests {
     pub registers: EntryRegisters,
     pub fields: Vec<(&'static Field, Explained)>,
+    pub user_sgprs: Estimate,
     /// Where the wave's scratch offset is, or would be if scratch were on.
     pub wave_offset: Estimate,
     /// The SGPRs that LLVM counts as filled, which leaves out a shader's arguments.
@@ -204,6 +209,7 @@ impl Entry<'_> {
         let mut requests = Requests {
             registers,
             fields: Vec::with_capacity(16),
+            user_sgprs: zero,
             wave_offset: zero,
             counted_sgprs: 0,
             dispatched_sgprs: zero,
@@ -239,7 +245,7 @@ impl Entry<'_> {
         if self.stage == Stage::Kernel {
             self.add_preload_and_padding(&mut requests, segment, &ids);
         }
-        let user_sgprs = requests.registers.next_sgpr();
+        requests.user_sgprs = requests.registers.next_sgpr();
         requests.fields.push((&fields::USER_SGPR_COUNT, self.user_sgpr_count(&requests.registers)));
         if self.stage != Stage::Kernel {
             self.add_shader_arguments(&mut requests);
@@ -258,7 +264,7 @@ impl Entry<'_> {
         requests.counted_sgprs = if self.stage == Stage::Kernel {
             requests.wave_offset.best() as u32 + u32::from(has_offset)
         } else {
-            user_sgprs.best() as u32
+            requests.user_sgprs.best() as u32
         };
         let scratch = Explained {
             value: scratch.value,
@@ -354,6 +360,18 @@ impl Entry<'_> {
         let wraps = count.map(|count| (count >= WRAPPING_COUNT).into());
         let wrapped = text!("LLVM 22 keeps only five bits of the count, so it writes 32 as 0.");
         reason.then(wrapped).gives(wraps.select(0, count))
+    }
+
+    /// Warns where LLVM tells the hardware to fill none of the user SGPRs that the code reads.
+    pub fn check_user_sgprs(&self, count: Estimate) -> Option<Diagnostic> {
+        (count.best() >= WRAPPING_COUNT).then(|| {
+            let reason = reason!(
+                entry::USER_SGPRS,
+                "{} has 32 user SGPRs, which LLVM 22 writes as a count of 0. Preload one dword less.",
+                self.function.link()
+            );
+            Diagnostic::warning(reason).at(self.function.name_span).about(&self.function.name)
+        })
     }
 
     /// The inputs that inference would switch off.

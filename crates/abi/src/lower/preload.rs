@@ -2,17 +2,14 @@
 
 use super::arguments::Segment;
 use super::entry::Entry;
-use crate::entry::{EntryRegisters, PRELOAD, Source, USER_SGPRS};
+use crate::entry::PRELOAD;
 use crate::estimate::round_up;
 use crate::hidden::{HIDDEN, Hidden};
 use crate::program::{Parameter, Reach, Shape, Site, space};
-use crate::{Diagnostic, Doubts, Estimate, Explained, Operand, Text, reason, text};
+use crate::{Doubts, Estimate, Explained, Operand, Text, reason, text};
 
 /// The hidden arguments that can be preloaded are the first nine.
 const PRELOADABLE: usize = 9;
-
-/// The count of user SGPRs that gfx1250 allows and LLVM 22 writes as 0.
-pub const WRAPPING_COUNT: u64 = 32;
 
 /// Hands out SGPRs to the pieces of arguments, in order.
 #[derive(Clone, Copy)]
@@ -93,19 +90,6 @@ impl Entry<'_> {
             dwords = dwords.or_else(0, Doubts::ODD_TYPE).or_else(free.high(), Doubts::ODD_TYPE);
         }
         reason!(PRELOAD, "{}", why).gives(dwords)
-    }
-
-    /// Warns where LLVM tells the hardware to fill none of the user SGPRs that the code reads.
-    pub fn check_user_sgprs(&self, registers: &EntryRegisters) -> Option<Diagnostic> {
-        let preloaded = registers.placed.iter().filter(|placed| placed.source == Source::Preloaded);
-        (preloaded.map(|placed| u64::from(placed.at.end())).max()? >= WRAPPING_COUNT).then(|| {
-            let reason = reason!(
-                USER_SGPRS,
-                "{} has 32 user SGPRs, which LLVM 22 writes as a count of 0. Preload one dword less.",
-                self.function.link()
-            );
-            Diagnostic::warning(reason).at(self.function.name_span).about(&self.function.name)
-        })
     }
 
     fn preload_with(&self, segment: &Segment, free: u64, least: Reach) -> (u64, Text) {
