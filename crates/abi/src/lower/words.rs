@@ -288,13 +288,14 @@ impl Entry<'_> {
         let (field, lowest) =
             Field::of(Register::Rsrc2, target).filter(|(_, at)| *at <= bit).last()?;
         let added = 1_u64 << (bit - lowest);
-        let why = reason!(
-            TRAP_HANDLER,
-            "For `+trap-handler` LLVM sets bit {}, which on {} adds {} to this field.",
+        let rest = words.explanation(field).map(|rest| rest.reason.why.clone()).unwrap_or_default();
+        let stray = text!(
+            "For `+trap-handler` LLVM also sets bit {}, which on {} adds {} to this field.",
             bit,
             target.processor.name,
             added
         );
+        let why = Reason { rule: TRAP_HANDLER, why: rest.then(stray) };
         words
             .set(target, field, why.gives(words.get(target, field).map(|value| value | added)))
             .ok()
